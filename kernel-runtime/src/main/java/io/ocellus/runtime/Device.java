@@ -1,0 +1,77 @@
+package io.ocellus.runtime;
+
+import org.jocl.CL;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+
+/** An OpenCL device. {@link Devices} makes one instance for each. */
+public final class Device {
+  /** A simulator may claim several types at once; only a plain GPU counts as one. */
+  public enum Type {
+    GPU,
+    CPU,
+    OTHER
+  }
+
+  private static final String CALL = "clGetDeviceInfo";
+
+  private final cl_platform_id platform;
+  private final cl_device_id id;
+
+  Device(cl_platform_id platform, cl_device_id id) {
+    this.platform = platform;
+    this.id = id;
+  }
+
+  public Type type() {
+    long bits = Info.int64(CALL, info(CL.CL_DEVICE_TYPE));
+    if ((bits & CL.CL_DEVICE_TYPE_CPU) != 0) {
+      return Type.CPU;
+    }
+    return (bits & CL.CL_DEVICE_TYPE_GPU) != 0 ? Type.GPU : Type.OTHER;
+  }
+
+  public String name() {
+    return Info.text(CALL, info(CL.CL_DEVICE_NAME));
+  }
+
+  public String platformName() {
+    return Info.text(
+        "clGetPlatformInfo",
+        (size, value, got) ->
+            CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, got));
+  }
+
+  public String driverVersion() {
+    return Info.text(CALL, info(CL.CL_DRIVER_VERSION));
+  }
+
+  public int computeUnits() {
+    return Info.int32(CALL, info(CL.CL_DEVICE_MAX_COMPUTE_UNITS));
+  }
+
+  public long memoryBytes() {
+    return Info.int64(CALL, info(CL.CL_DEVICE_GLOBAL_MEM_SIZE));
+  }
+
+  public long largestBufferBytes() {
+    return Info.int64(CALL, info(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+  }
+
+  cl_platform_id platform() {
+    return platform;
+  }
+
+  cl_device_id id() {
+    return id;
+  }
+
+  private Info info(int property) {
+    return (size, value, got) -> CL.clGetDeviceInfo(id, property, size, value, got);
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,36 @@
+package io.ocellus.runtime;
+
+import static io.ocellus.runtime.OpenClException.check;
+import static io.ocellus.runtime.OpenClException.created;
+
+import org.jocl.CL;
+import org.jocl.cl_mem;
+
+/** Memory on the device. */
+public final class DeviceBuffer implements Block {
+  private final cl_mem handle;
+  private final long bytes;
+
+  DeviceBuffer(Context context, long flags, long bytes) {
+    // OpenCL refuses an empty buffer.
+    long size = Math.max(bytes, 1);
+    this.handle =
+        created(
+            "clCreateBuffer", code -> CL.clCreateBuffer(context.handle(), flags, size, null, code));
+    this.bytes = bytes;
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public void close() {
+    check("clReleaseMemObject", CL.clReleaseMemObject(handle));
+  }
+
+  cl_mem handle() {
+    return handle;
+  }
+}

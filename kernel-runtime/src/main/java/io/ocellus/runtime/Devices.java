@@ -1,0 +1,85 @@
+package io.ocellus.runtime;
+
+import static io.ocellus.runtime.OpenClException.check;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jocl.CL;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+
+/**
+ * The OpenCL devices of this machine, over all platforms.
+ *
+ * @param problems why the loader or a platform gave no devices, in words for the user
+ */
+public record Devices(List<Device> all, List<String> problems) {
+  private static final int NO_PLATFORMS = -1001;
+
+  private static final class Once {
+    static final Devices FOUND = SignalHandlers.keptAcross(Devices::discover);
+  }
+
+  /** Looks once per JVM, and does not throw when OpenCL is missing. */
+  public static Devices find() {
+    return Once.FOUND;
+  }
+
+  public Optional<Device> first(Device.Type type) {
+    return all.stream().filter(device -> device.type() == type).findFirst();
+  }
+
+  private static Devices discover() {
+    // Otherwise JOCL unpacks its library to one fixed name, which a second class loader cannot
+    // load and which executors that start together overwrite.
+    System.setProperty("uniqueLibraryNames", "true");
+    List<Device> devices = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    try {
+      List<cl_platform_id> platforms = platforms();
+      if (platforms.isEmpty()) {
+        problems.add("the OpenCL loader lists no driver");
+      }
+      for (cl_platform_id platform : platforms) {
+        try {
+          devices.addAll(devicesOf(platform));
+        } catch (OpenClException e) {
+          problems.add(String.valueOf(e.getMessage()));
+        }
+      }
+    } catch (LinkageError e) {
+      problems.add("the OpenCL loader (libOpenCL.so.1) could not be loaded");
+    } catch (OpenClException e) {
+      problems.add(String.valueOf(e.getMessage()));
+    }
+    return new Devices(List.copyOf(devices), List.copyOf(problems));
+  }
+
+  private static List<cl_platform_id> platforms() {
+    int[] count = new int[1];
+    int code = CL.clGetPlatformIDs(0, null, count);
+    if (code == NO_PLATFORMS || (code == CL.CL_SUCCESS && count[0] == 0)) {
+      return List.of();
+    }
+    check("clGetPlatformIDs", code);
+    cl_platform_id[] ids = new cl_platform_id[count[0]];
+    check("clGetPlatformIDs", CL.clGetPlatformIDs(ids.length, ids, null));
+    return List.of(ids);
+  }
+
+  private static List<Device> devicesOf(cl_platform_id platform) {
+    int[] count = new int[1];
+    int code = CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count);
+    if (code == CL.CL_DEVICE_NOT_FOUND) {
+      return List.of();
+    }
+    check("clGetDeviceIDs", code);
+    cl_device_id[] ids = new cl_device_id[count[0]];
+    check(
+        "clGetDeviceIDs",
+        CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
+    return Arrays.stream(ids).map(id -> new Device(platform, id)).toList();
+  }
+}

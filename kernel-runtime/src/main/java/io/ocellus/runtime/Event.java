@@ -1,0 +1,87 @@
+package io.ocellus.runtime;
+
+import static io.ocellus.runtime.OpenClException.check;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jocl.CL;
+import org.jocl.cl_event;
+
+/** The progress of one command. Closing it releases the handle and does not wait. */
+public final class Event implements AutoCloseable {
+  private static final long FIRST_SLEEP_NANOS = 20_000;
+  private static final long LONGEST_SLEEP_NANOS = 500_000;
+  private static final AtomicInteger OPEN = new AtomicInteger();
+
+  private final cl_event handle;
+  private final Queue queue;
+  private boolean closed;
+
+  Event(cl_event handle, Queue queue) {
+    this.handle = handle;
+    this.queue = queue;
+    OPEN.incrementAndGet();
+  }
+
+  /** How many events of this JVM are not closed. */
+  public static int openCount() {
+    return OPEN.get();
+  }
+
+  /**
+   * Sleeps until the command has ended; the drivers' own wait spins on a core. An interrupt is kept
+   * for later, since the command's memory is in use until then.
+   */
+  public void await() {
+    queue.flush();
+    boolean interrupted = false;
+    try {
+      for (long sleep = FIRST_SLEEP_NANOS;
+          !isComplete();
+          sleep = Math.min(sleep + sleep / 2, LONGEST_SLEEP_NANOS)) {
+        interrupted |= Thread.interrupted();
+        LockSupport.parkNanos(sleep);
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** How long the command ran on the device. It must have ended, on a profiling queue. */
+  public long nanos() {
+    return time(CL.CL_PROFILING_COMMAND_END) - time(CL.CL_PROFILING_COMMAND_START);
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      OPEN.decrementAndGet();
+      check("clReleaseEvent", CL.clReleaseEvent(handle));
+    }
+  }
+
+  cl_event handle() {
+    return handle;
+  }
+
+  private boolean isComplete() {
+    int status =
+        Info.int32(
+            "clGetEventInfo",
+            (size, value, got) ->
+                CL.clGetEventInfo(handle, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, size, value, got));
+    if (status < 0) {
+      throw new OpenClException("an enqueued command", status, "");
+    }
+    return status == CL.CL_COMPLETE;
+  }
+
+  private long time(int moment) {
+    return Info.int64(
+        "clGetEventProfilingInfo",
+        (size, value, got) -> CL.clGetEventProfilingInfo(handle, moment, size, value, got));
+  }
+}

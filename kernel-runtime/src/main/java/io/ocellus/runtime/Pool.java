@@ -1,0 +1,114 @@
+package io.ocellus.runtime;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Blocks of memory that are reused, and that together never exceed a budget. */
+public final class Pool<B extends Block> {
+  /**
+   * A pool's state, in bytes.
+   *
+   * @param held leased or idle
+   * @param allocations how many blocks were ever made
+   */
+  public record Usage(long held, long leased, long allocations) {}
+
+  private static final long SMALLEST_BLOCK = 1 << 20;
+
+  private final long budget;
+  private final long largestBlock;
+  private final LongFunction<B> allocator;
+  private final List<B> idle = new ArrayList<>();
+  private long held;
+  private long leased;
+  private long allocations;
+
+  Pool(long budget, long largestAllocation, LongFunction<B> allocator) {
+    this.budget = budget;
+    this.largestBlock = Math.min(budget, largestAllocation);
+    this.allocator = allocator;
+  }
+
+  /** The largest request that can ever be met. */
+  public long largestBlock() {
+    return largestBlock;
+  }
+
+  /**
+   * A block of at least this size. If others hold the budget, runs {@code beforeWaiting}, which
+   * must release whatever the calling thread holds, and then waits.
+   */
+  public B acquire(long bytes, Runnable beforeWaiting) {
+    if (bytes > largestBlock) {
+      throw new IllegalArgumentException(
+          "%d bytes were asked of a pool whose largest block is %d".formatted(bytes, largestBlock));
+    }
+    B block = tryAcquire(bytes);
+    if (block != null) {
+      return block;
+    }
+    beforeWaiting.run();
+    return await(bytes);
+  }
+
+  public synchronized void release(B block) {
+    leased -= block.bytes();
+    idle.add(block);
+    idle.sort(Comparator.comparingLong(Block::bytes));
+    notifyAll();
+  }
+
+  public synchronized Usage usage() {
+    return new Usage(held, leased, allocations);
+  }
+
+  private synchronized B await(long bytes) {
+    while (true) {
+      B block = tryAcquire(bytes);
+      if (block != null) {
+        return block;
+      }
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancellationException("interrupted while waiting for memory");
+      }
+    }
+  }
+
+  private synchronized @Nullable B tryAcquire(long bytes) {
+    for (int i = 0; i < idle.size(); i++) {
+      if (idle.get(i).bytes() >= bytes) {
+        return lease(idle.remove(i));
+      }
+    }
+    long size = sizeClass(bytes);
+    if (leased + size > budget) {
+      return null;
+    }
+    while (held + size > budget) {
+      B evicted = idle.remove(0);
+      held -= evicted.bytes();
+      evicted.close();
+    }
+    B block = allocator.apply(size);
+    held += size;
+    allocations++;
+    return lease(block);
+  }
+
+  private B lease(B block) {
+    leased += block.bytes();
+    return block;
+  }
+
+  /** Powers of two, so that batches of similar size can reuse each other's blocks. */
+  private long sizeClass(long bytes) {
+    return Math.min(largestBlock, Long.highestOneBit(Math.max(bytes, SMALLEST_BLOCK) - 1) << 1);
+  }
+}

@@ -1,0 +1,41 @@
+package io.ocellus.runtime;
+
+import com.sun.jna.Function;
+import com.sun.jna.Memory;
+import com.sun.jna.Platform;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * PoCL replaces the JVM's signal handlers when it lists devices or compiles, and it need only be
+ * installed to do so. The JVM faults on purpose, so it must get them back.
+ */
+final class SignalHandlers {
+  private static final int LAST_STANDARD_SIGNAL = 31;
+
+  /** More than {@code struct sigaction} takes on any platform; the content is opaque here. */
+  private static final int SIGACTION_BYTES = 256;
+
+  private SignalHandlers() {}
+
+  // Synchronized, or a second caller could save the driver's handlers and restore those.
+  static synchronized <T> T keptAcross(Supplier<T> driverCall) {
+    if (!Platform.isLinux()) {
+      return driverCall.get();
+    }
+    Function sigaction = Function.getFunction(Platform.C_LIBRARY_NAME, "sigaction");
+    Map<Integer, Memory> saved = new HashMap<>();
+    for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {
+      Memory action = new Memory(SIGACTION_BYTES);
+      if (sigaction.invokeInt(new Object[] {signal, null, action}) == 0) {
+        saved.put(signal, action);
+      }
+    }
+    try {
+      return driverCall.get();
+    } finally {
+      saved.forEach((signal, action) -> sigaction.invokeInt(new Object[] {signal, action, null}));
+    }
+  }
+}
