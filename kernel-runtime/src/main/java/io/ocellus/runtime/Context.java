@@ -25,6 +25,7 @@ public final class Context {
 
   private final Device device;
   private final cl_context handle;
+  private final Queue ownQueue;
   private final Map<ProgramSource, Program> programs = new ConcurrentHashMap<>();
   private final Map<ProgramSource, Integer> builds = new ConcurrentHashMap<>();
   private final Deque<Lane> idleLanes = new ConcurrentLinkedDeque<>();
@@ -44,10 +45,11 @@ public final class Context {
 
     long largest = Math.min(device.largestBufferBytes(), Integer.MAX_VALUE);
     long deviceBudget = Math.min(budgets.deviceBytes(), device.memoryBytes() / 2);
-    Queue mapping = new Queue(this, 0);
+    this.ownQueue = new Queue(this, 0);
     this.deviceMemory = new Pool<>(deviceBudget, largest, this::allocate);
     this.pinnedMemory =
-        new Pool<>(budgets.pinnedBytes(), largest, bytes -> new PinnedBuffer(this, mapping, bytes));
+        new Pool<>(
+            budgets.pinnedBytes(), largest, bytes -> new PinnedBuffer(this, ownQueue, bytes));
   }
 
   /** The device's context. The budgets of the call that makes it hold for its life. */
@@ -97,6 +99,14 @@ public final class Context {
   /** How often each program was built. */
   public Map<ProgramSource, Integer> buildCounts() {
     return Map.copyOf(builds);
+  }
+
+  /**
+   * All lanes of a CPU share one queue. A kernel fills its cores anyway, and PoCL 3 aborts the
+   * process when two launches of one kernel overlap.
+   */
+  Queue laneQueue() {
+    return device.type() == Device.Type.CPU ? ownQueue : new Queue(this, 0);
   }
 
   void giveBack(Lane lane) {

@@ -15,7 +15,7 @@ public final class Lane implements AutoCloseable {
 
   Lane(Context context) {
     this.context = context;
-    this.queues = List.of(new Queue(context, 0), new Queue(context, 0));
+    this.queues = List.of(context.laneQueue(), context.laneQueue());
   }
 
   public Context context() {
