@@ -1,0 +1,11 @@
+package io.ocellus.codec;
+
+/** What a file is decoded to. */
+public enum DecodeMode {
+  /** BGR u8. */
+  COLOR,
+  /** The luma plane of a gray or YCbCr JPEG; for other files, the luma of {@link #COLOR}. */
+  GRAY,
+  /** The file's own depth, and its alpha if it has any. */
+  UNCHANGED
+}

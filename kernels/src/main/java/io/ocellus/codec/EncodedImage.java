@@ -1,0 +1,25 @@
+package io.ocellus.codec;
+
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.runtime.TensorView;
+import java.nio.ByteBuffer;
+
+/**
+ * A file whose header has been read. A fault in it is an {@link io.ocellus.image.ImageException}.
+ */
+public interface EncodedImage {
+  ImageInfo info();
+
+  /** The shape that {@link #decode} gives. */
+  Shape shape(DecodeMode mode);
+
+  Image decode(DecodeMode mode);
+
+  /**
+   * Decodes into rows of bytes in a direct buffer, which saves a copy where the codec allows it.
+   */
+  default void decodeInto(DecodeMode mode, ByteBuffer buffer, TensorView rows) {
+    rows.write(buffer, decode(mode).data());
+  }
+}

@@ -1,0 +1,84 @@
+package io.ocellus.codec.jpeg;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLong;
+import com.sun.jna.Platform;
+import com.sun.jna.Pointer;
+import io.ocellus.image.Shape;
+import java.nio.ByteBuffer;
+
+/** The system's libturbojpeg, version 2 or later. */
+final class TurboJpeg {
+  static final boolean INSTALLED = link();
+
+  private static final int PIXELS_BGR = 1;
+  private static final int PIXELS_GRAY = 6;
+  private static final int LIMIT_SCANS = 1 << 15;
+  private static final int ONLY_A_WARNING = 0;
+
+  private TurboJpeg() {}
+
+  /**
+   * Decodes to gray or BGR, from the start of a buffer. Returns false if the library refuses the
+   * file, as it does some sound ones.
+   */
+  static boolean decode(byte[] file, Shape shape, ByteBuffer pixels, int stride) {
+    // A handle remembers tables, which would let one file's pixels depend on the file before.
+    Pointer handle = tjInitDecompress();
+    if (handle == null) {
+      throw new OutOfMemoryError("libturbojpeg could not make a decoder");
+    }
+    try {
+      int format = shape.channels() == 1 ? PIXELS_GRAY : PIXELS_BGR;
+      NativeLong length = new NativeLong(file.length);
+      if (tjDecompress2(
+              handle,
+              file,
+              length,
+              pixels,
+              shape.width(),
+              stride,
+              shape.height(),
+              format,
+              LIMIT_SCANS)
+          == 0) {
+        return true;
+      }
+      if (tjGetErrorCode(handle) != ONLY_A_WARNING) {
+        return false;
+      }
+      Warnings.requireHarmless(tjGetErrorStr2(handle), file);
+      return true;
+    } finally {
+      tjDestroy(handle);
+    }
+  }
+
+  private static boolean link() {
+    try {
+      Native.register(TurboJpeg.class, Platform.isLinux() ? "libturbojpeg.so.0" : "turbojpeg");
+      return true;
+    } catch (LinkageError e) {
+      return false;
+    }
+  }
+
+  private static native Pointer tjInitDecompress();
+
+  private static native int tjDecompress2(
+      Pointer handle,
+      byte[] file,
+      NativeLong length,
+      ByteBuffer pixels,
+      int width,
+      int stride,
+      int height,
+      int format,
+      int flags);
+
+  private static native int tjGetErrorCode(Pointer handle);
+
+  private static native String tjGetErrorStr2(Pointer handle);
+
+  private static native int tjDestroy(Pointer handle);
+}

@@ -1,0 +1,62 @@
+package io.ocellus.codec.png;
+
+import io.ocellus.image.Image;
+
+/** Puts rows into PNG's sample order (RGB, high byte first) and subtracts Paeth's prediction. */
+final class PaethFilter {
+  private final Image image;
+  private final int pixelBytes;
+
+  /** For each byte of a PNG pixel, where it lies in ours. */
+  private final int[] order;
+
+  /** Both rows start with a pixel of zeros. */
+  private int[] above;
+
+  private int[] row;
+
+  PaethFilter(Image image) {
+    int channels = image.shape().channels();
+    int sampleBytes = image.shape().depth().bits() / 8;
+    this.image = image;
+    this.pixelBytes = channels * sampleBytes;
+    this.order = new int[pixelBytes];
+    this.above = new int[pixelBytes + image.shape().rowBytes()];
+    this.row = new int[above.length];
+    for (int i = 0; i < pixelBytes; i++) {
+      int channel = i / sampleBytes;
+      int ours = channels > 1 && channel < 3 ? 2 - channel : channel;
+      order[i] = (ours + 1) * sampleBytes - 1 - i % sampleBytes;
+    }
+  }
+
+  /** Rows must come in order. */
+  void apply(int y, byte[] out, int at) {
+    int[] up = row;
+    int[] here = above;
+    above = up;
+    row = here;
+    int rowBytes = image.shape().rowBytes();
+    byte[] data = image.data();
+    for (int i = 0; i < pixelBytes; i++) {
+      int from = y * rowBytes + order[i];
+      for (int x = 0; x < rowBytes; x += pixelBytes) {
+        here[pixelBytes + i + x] = data[from + x] & 0xff;
+      }
+    }
+    for (int i = 0; i < rowBytes; i++) {
+      out[at + i] = (byte) (here[pixelBytes + i] - predict(here[i], up[pixelBytes + i], up[i]));
+    }
+  }
+
+  /** Chooses by masks, since on a photo the branches cannot be predicted. */
+  private static int predict(int left, int up, int corner) {
+    int leftError = Math.abs(up - corner);
+    int upError = Math.abs(left - corner);
+    int cornerError = Math.abs(left + up - 2 * corner);
+    int upWins = (upError - leftError) >> 31;
+    int best = left ^ ((left ^ up) & upWins);
+    int bestError = leftError ^ ((leftError ^ upError) & upWins);
+    return best ^ ((best ^ corner) & ((cornerError - bestError) >> 31));
+  }
+}

@@ -1,0 +1,233 @@
+package io.ocellus.codec.png;
+
+import io.ocellus.image.Bytes;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.zip.Adler32;
+
+/**
+ * Writes a zlib stream whose only matches repeat the byte before. Edge maps and filtered photos
+ * gain little from longer distances, and not searching for them is several times faster.
+ *
+ * <p>A token is a literal byte, or {@code REPEAT + n} for n more of the last byte.
+ */
+final class RunDeflater {
+  private static final int REPEAT = 256;
+  private static final int SHORTEST_REPEAT = 3;
+  private static final int LONGEST_REPEAT = 258;
+  private static final int TOKEN_KINDS = REPEAT + LONGEST_REPEAT + 1;
+  private static final int BLOCK_TOKENS = 1 << 15;
+  private static final int END_OF_BLOCK = 256;
+  private static final int SYMBOLS = 286;
+  private static final int[] HEADER_ORDER = {
+    16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15
+  };
+  private static final int HEADER_BYTES = 400;
+
+  private final char[] tokens = new char[BLOCK_TOKENS + 2 * Long.BYTES];
+  private final Adler32 checksum = new Adler32();
+  private int count;
+  private byte[] out = {0x78, 0x01};
+  private int position = out.length;
+  private long bits;
+  private int bitCount;
+
+  void add(byte[] bytes, int length) {
+    checksum.update(bytes, 0, length);
+    int at = 0;
+    while (at + 2 * Long.BYTES <= length) {
+      long word = Bytes.getLong(bytes, at);
+      // A zero byte here starts four equal bytes: a literal and the shortest repeat.
+      long change =
+          (word ^ Bytes.getLong(bytes, at + 1))
+              | (word ^ Bytes.getLong(bytes, at + 2))
+              | (word ^ Bytes.getLong(bytes, at + 3));
+      long runStarts = (change - 0x0101010101010101L) & ~change & 0x8080808080808080L;
+      int literals = Long.numberOfTrailingZeros(runStarts) >> 3;
+      int first = count;
+      for (int i = 0; i < Long.BYTES; i++) {
+        tokens[first + i] = (char) ((word >>> (8 * i)) & 0xff);
+      }
+      count = first + literals;
+      at = runStarts == 0 ? at + Long.BYTES : addRun(bytes, at + literals, length);
+      endBlockIfFull();
+    }
+    while (at < length) {
+      at = addRun(bytes, at, length);
+      endBlockIfFull();
+    }
+  }
+
+  ByteBuffer finish() {
+    writeBlock(1);
+    put(0, -bitCount & 7);
+    put(Integer.toUnsignedLong(Integer.reverseBytes((int) checksum.getValue())), 32);
+    return ByteBuffer.wrap(out, 0, position);
+  }
+
+  /** Adds the byte at a position with all its repeats, and returns the position after them. */
+  private int addRun(byte[] bytes, int start, int length) {
+    int end = endOfRun(bytes, start, length);
+    char literal = (char) (bytes[start] & 0xff);
+    tokens[count++] = literal;
+    int left = end - start - 1;
+    for (; left > LONGEST_REPEAT; left -= LONGEST_REPEAT) {
+      endBlockIfFull();
+      tokens[count++] = REPEAT + LONGEST_REPEAT;
+    }
+    if (left >= SHORTEST_REPEAT) {
+      tokens[count++] = (char) (REPEAT + left);
+    } else {
+      tokens[count] = literal;
+      tokens[count + 1] = literal;
+      count += left;
+    }
+    return end;
+  }
+
+  private static int endOfRun(byte[] bytes, int start, int length) {
+    long same = (bytes[start] & 0xffL) * 0x0101010101010101L;
+    int end = start + 1;
+    for (; end + Long.BYTES <= length; end += Long.BYTES) {
+      long change = Bytes.getLong(bytes, end) ^ same;
+      if (change != 0) {
+        return end + (Long.numberOfTrailingZeros(change) >> 3);
+      }
+    }
+    while (end < length && bytes[end] == bytes[start]) {
+      end++;
+    }
+    return end;
+  }
+
+  private void endBlockIfFull() {
+    if (count >= BLOCK_TOKENS) {
+      writeBlock(0);
+    }
+  }
+
+  private void writeBlock(int isLast) {
+    int[] uses = new int[TOKEN_KINDS];
+    for (int i = 0; i < count; i++) {
+      uses[tokens[i]]++;
+    }
+    int[] symbolUses = new int[SYMBOLS];
+    for (int token = 0; token < TOKEN_KINDS; token++) {
+      symbolUses[symbol(token)] += uses[token];
+    }
+    symbolUses[END_OF_BLOCK] = 1;
+    // A code needs two symbols, even in an empty last block.
+    symbolUses[0] = Math.max(symbolUses[0], count == 0 ? 1 : 0);
+    PrefixCode code = PrefixCode.of(symbolUses, 15);
+
+    // For each token, its bits above and their number in the low byte.
+    int[] coded = new int[TOKEN_KINDS];
+    long total = 0;
+    for (int token = 0; token < TOKEN_KINDS; token++) {
+      int length = code.lengths()[symbol(token)];
+      int value = code.codes()[symbol(token)];
+      if (token >= REPEAT + SHORTEST_REPEAT) {
+        int extra = extraBits(token - REPEAT);
+        value |= ((token - REPEAT - SHORTEST_REPEAT) & ((1 << extra) - 1)) << length;
+        length += extra + 1; // The one distance is a single zero bit.
+      }
+      coded[token] = value << 8 | length;
+      total += (long) uses[token] * length;
+    }
+    reserve(HEADER_BYTES + (int) (total / 8));
+    put(isLast | 2 << 1, 3);
+    writeLengths(code.lengths());
+    writeTokens(coded);
+    put(code.codes()[END_OF_BLOCK], code.lengths()[END_OF_BLOCK]);
+    count = 0;
+  }
+
+  private void writeTokens(int[] coded) {
+    long pending = bits;
+    int filled = bitCount;
+    int at = position;
+    int i = 0;
+    for (; i + 1 < count; i += 2) {
+      int first = coded[tokens[i]];
+      int second = coded[tokens[i + 1]];
+      pending |= ((first >>> 8) | (long) (second >>> 8) << first) << filled;
+      filled += (first + second) & 0xff;
+      Bytes.putLong(out, at, pending);
+      at += filled >> 3;
+      pending >>>= filled & ~7;
+      filled &= 7;
+    }
+    bits = pending;
+    bitCount = filled;
+    position = at;
+    if (i < count) {
+      put(coded[tokens[i]] >>> 8, coded[tokens[i]] & 0xff);
+    }
+  }
+
+  /** The block's header. Some decoders want a complete distance code, so it has two symbols. */
+  private void writeLengths(int[] literalLengths) {
+    int[] lengths = Arrays.copyOf(literalLengths, SYMBOLS + 2);
+    Arrays.fill(lengths, SYMBOLS, lengths.length, 1);
+    int[] items = new int[lengths.length];
+    int[] uses = new int[HEADER_ORDER.length];
+    int itemCount = 0;
+    for (int at = 0; at < lengths.length; ) {
+      int zeros = 0;
+      while (zeros < 138 && lengths[at + zeros] == 0) {
+        zeros++;
+      }
+      int symbol = zeros < 3 ? lengths[at] : 17 + (zeros < 11 ? 0 : 1);
+      uses[symbol]++;
+      items[itemCount++] = zeros << 8 | symbol;
+      at += zeros < 3 ? 1 : zeros;
+    }
+    PrefixCode code = PrefixCode.of(uses, 7);
+    put((SYMBOLS - 257) | 1 << 5 | (HEADER_ORDER.length - 4) << 10, 14);
+    for (int symbol : HEADER_ORDER) {
+      put(code.lengths()[symbol], 3);
+    }
+    for (int i = 0; i < itemCount; i++) {
+      int symbol = items[i] & 0xff;
+      put(code.codes()[symbol], code.lengths()[symbol]);
+      if (symbol == 17) {
+        put((items[i] >> 8) - 3, 3);
+      } else if (symbol == 18) {
+        put((items[i] >> 8) - 11, 7);
+      }
+    }
+  }
+
+  private static int symbol(int token) {
+    int repeat = token - REPEAT;
+    if (repeat < SHORTEST_REPEAT) {
+      return token;
+    }
+    int extra = extraBits(repeat);
+    return repeat == LONGEST_REPEAT
+        ? SYMBOLS - 1
+        : END_OF_BLOCK + 1 + 4 * extra + ((repeat - SHORTEST_REPEAT) >> extra);
+  }
+
+  private static int extraBits(int repeat) {
+    return repeat == LONGEST_REPEAT
+        ? 0
+        : Math.max(0, 29 - Integer.numberOfLeadingZeros(repeat - SHORTEST_REPEAT));
+  }
+
+  private void put(long value, int length) {
+    bits |= value << bitCount;
+    bitCount += length;
+    Bytes.putLong(out, position, bits);
+    position += bitCount >> 3;
+    bits >>>= bitCount & ~7;
+    bitCount &= 7;
+  }
+
+  private void reserve(int bytes) {
+    int needed = Math.addExact(position, bytes);
+    if (needed > out.length) {
+      out = Arrays.copyOf(out, Math.max(needed, out.length + out.length / 2));
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.ocellus.device;
+
+import io.ocellus.image.Depth;
+import io.ocellus.runtime.Kernel;
+import io.ocellus.runtime.Parameter;
+import io.ocellus.runtime.ProgramSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A kernel written with the macros of {@code batch.cl}. What a work-group covers is fixed by the
+ * kernel, so the number of items that share that work can be tuned freely.
+ *
+ * @param groupSize the number of items that suits most GPUs
+ */
+public record DeviceKernel(ProgramSource program, String name, int groupSize) {
+  private static final List<Parameter> PARAMETERS =
+      List.of(Parameter.BUFFER, Parameter.INT, Parameter.INT);
+  private static final String HEADER = resource(DeviceKernel.class, "batch.cl");
+
+  /** The shared header and then these files, which lie in the owner's package. */
+  public static ProgramSource program(Class<?> owner, String... files) {
+    StringBuilder text = new StringBuilder(HEADER);
+    for (String file : files) {
+      text.append(resource(owner, file));
+    }
+    return new ProgramSource(files[files.length - 1], text.toString(), "");
+  }
+
+  /** The OpenCL type of a sample. */
+  public static String sampleType(Depth depth) {
+    return switch (depth) {
+      case BIT, U8 -> "uchar";
+      case U16 -> "ushort";
+      case S16 -> "short";
+      case F32 -> "float";
+    };
+  }
+
+  public Kernel.Signature signature(int items) {
+    return new Kernel.Signature(program.define("GROUP_SIZE", items), name, PARAMETERS);
+  }
+
+  private static String resource(Class<?> owner, String file) {
+    try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(file), file)) {
+      return "#line 1 \"" + file + "\"\n" + new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.ocellus.device;
+
+import io.ocellus.image.Shape;
+
+/** Takes down one row's work on the device. The batch joins the launches of all its rows. */
+public interface Recorder {
+  /** Device memory that starts with no defined content. */
+  Span scratch(long bytes);
+
+  default Plane scratch(Shape shape) {
+    return new Plane(shape, scratch(Plane.bytes(shape)));
+  }
+
+  /**
+   * Runs work-groups of a kernel on this row, after the row's earlier launches have ended.
+   *
+   * @param fields of the kernel's row struct, in order: each a Plane, a Span or an Integer
+   */
+  void launch(DeviceKernel kernel, long groups, Object... fields);
+
+  /** How many parts of a size cover a length. */
+  static long parts(long length, int size) {
+    return (length + size - 1) / size;
+  }
+}

@@ -1,0 +1,14 @@
+package io.ocellus.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statuses of a pipeline's inputs or outputs, with whatever the caller carries beside them.
+ *
+ * @param carriedBytes the size of what is carried, which counts towards the batch
+ */
+public record Row<T>(T carried, long carriedBytes, @Nullable Object[] values) {
+  Row<T> with(@Nullable Object[] outputs) {
+    return new Row<>(carried, carriedBytes, outputs);
+  }
+}

@@ -1,0 +1,156 @@
+package io.ocellus.engine;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.codec.EncodedImage;
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.device.Span;
+import io.ocellus.device.Span.Region;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Backend;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.pipeline.Pipeline;
+import io.ocellus.pipeline.Reader;
+import io.ocellus.runtime.TensorView;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** All that one row needs on the device, worked out from headers and shapes alone. */
+final class RowPlan implements Backend<Plane>, Recorder {
+  /** Rows share a launch where these are equal, and launches run by node and then by stage. */
+  record Stage(int node, int stage, DeviceKernel kernel) {}
+
+  record Step(Stage stage, int groups, Object[] fields) {
+    int tableBytes() {
+      int words = 1;
+      for (Object field : fields) {
+        words += field instanceof Plane ? 4 : 1;
+      }
+      return words * Integer.BYTES;
+    }
+  }
+
+  /** Host work that fills a span. It may find that the row's file is bad. */
+  record Upload(Span span, Filler filler) {}
+
+  interface Filler {
+    void fill(ByteBuffer buffer, int position);
+  }
+
+  /** An output that waits for its pixels. */
+  private record Pending(Plane plane, Reader reader) {}
+
+  private final BitSet wantedNodes;
+  private final long[] regionBytes = new long[Region.values().length];
+  private final List<Upload> uploads = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
+  private final @Nullable Object[] outputs;
+  private long tableBytes;
+  private int node;
+  private int stage;
+
+  RowPlan(Pipeline pipeline, BitSet wantedNodes, @Nullable Object[] inputs, long maxPixels) {
+    this.wantedNodes = wantedNodes;
+    this.outputs = pipeline.evaluate(inputs, maxPixels, this);
+  }
+
+  List<Upload> uploads() {
+    return uploads;
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  long bytes(Region region) {
+    return regionBytes[region.ordinal()];
+  }
+
+  long tableBytes() {
+    return tableBytes;
+  }
+
+  long pinnedBytes() {
+    return bytes(Region.DOWNLOAD) + bytes(Region.UPLOAD) + tableBytes;
+  }
+
+  long deviceBytes() {
+    return bytes(Region.SCRATCH) + pinnedBytes();
+  }
+
+  /** The row's outputs, once its batch has run. */
+  @Nullable Object[] finish(ByteBuffer buffer, Placement.Share share) {
+    @Nullable Object[] values = outputs.clone();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof Pending pending) {
+        Image image = Image.zeros(pending.plane().shape());
+        pending.plane().rowsAt(share.onHost(pending.plane().span())).read(buffer, image.data());
+        values[i] = pending.reader().read(image);
+      }
+    }
+    return values;
+  }
+
+  @Override
+  public Plane decode(int id, EncodedImage file, DecodeMode mode) {
+    return upload(file.shape(mode), (buffer, rows) -> file.decodeInto(mode, buffer, rows));
+  }
+
+  @Override
+  public Plane pixels(int id, Image image) {
+    return upload(image.shape(), (buffer, rows) -> rows.write(buffer, image.data()));
+  }
+
+  @Override
+  public Plane apply(int id, Operator operator, List<Plane> inputs, double[] numbers, Shape shape) {
+    Plane output = begin(id, shape);
+    operator.onDevice(inputs, numbers, output, this);
+    return output;
+  }
+
+  @Override
+  public Object read(Plane plane, Reader reader) {
+    return new Pending(plane, reader);
+  }
+
+  @Override
+  public Span scratch(long bytes) {
+    return allocate(Region.SCRATCH, bytes);
+  }
+
+  @Override
+  public void launch(DeviceKernel kernel, long groups, Object... fields) {
+    Step step = new Step(new Stage(node, stage++, kernel), Math.toIntExact(groups), fields);
+    steps.add(step);
+    tableBytes += step.tableBytes();
+  }
+
+  /** Starts a node's launches, and gives the plane for its result. */
+  private Plane begin(int id, Shape shape) {
+    node = id;
+    stage = 0;
+    return new Plane(
+        shape,
+        allocate(wantedNodes.get(id) ? Region.DOWNLOAD : Region.SCRATCH, Plane.bytes(shape)));
+  }
+
+  private Plane upload(Shape shape, BiConsumer<ByteBuffer, TensorView> filler) {
+    Plane plane = new Plane(shape, allocate(Region.UPLOAD, Plane.bytes(shape)));
+    uploads.add(
+        new Upload(
+            plane.span(), (buffer, position) -> filler.accept(buffer, plane.rowsAt(position))));
+    return plane;
+  }
+
+  private Span allocate(Region region, long bytes) {
+    Span span = new Span(region, bytes(region));
+    regionBytes[region.ordinal()] += Span.aligned(bytes);
+    return span;
+  }
+}

@@ -1,0 +1,39 @@
+package io.ocellus.image;
+
+/** Moves the rows of a u8, u16 or s16 image to and from ints, on which the JIT vectorises best. */
+public final class Samples {
+  private Samples() {}
+
+  /** Widens row y, all channels interleaved, into an array from an offset on. */
+  public static void read(Image image, int y, int[] row, int offset) {
+    byte[] data = image.data();
+    int from = y * image.shape().rowBytes();
+    int count = image.shape().width() * image.shape().channels();
+    if (image.shape().depth() == Depth.U8) {
+      for (int i = 0; i < count; i++) {
+        row[offset + i] = data[from + i] & 0xff;
+      }
+    } else {
+      int keep = image.shape().depth() == Depth.U16 ? 0xffff : -1;
+      for (int i = 0; i < count; i++) {
+        row[offset + i] = Bytes.getShort(data, from + 2 * i) & keep;
+      }
+    }
+  }
+
+  /** Narrows values that are already in the depth's range into row y. */
+  public static void write(int[] row, Image image, int y) {
+    byte[] data = image.data();
+    int to = y * image.shape().rowBytes();
+    int count = image.shape().width() * image.shape().channels();
+    if (image.shape().depth() == Depth.U8) {
+      for (int i = 0; i < count; i++) {
+        data[to + i] = (byte) row[i];
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        Bytes.putShort(data, to + 2 * i, row[i]);
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.ocellus.ops.canny;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.device.Span;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** OpenCV's Canny. The numbers are the two thresholds, in either order. */
+public record Canny(int aperture, boolean l2) implements Operator {
+  /** As wide as the alignment of a mask's lines, so that tiles write all their padding. */
+  private static final int TILE_WIDTH = 8 * Span.ALIGNMENT;
+
+  private static final ProgramSource PROGRAM =
+      DeviceKernel.program(Canny.class, "runs.cl", "classify.cl").define("TILE_WIDTH", TILE_WIDTH);
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Shape input = inputs.get(0);
+    Require.depth("img_canny", input, Depth.U8);
+    Require.channels("img_canny", input, 1, 3, 4);
+    if (Double.isNaN(numbers[0]) || Double.isNaN(numbers[1])) {
+      throw new ImageException("img_canny needs thresholds that are numbers, but got NaN");
+    }
+    return Shape.mask(input.width(), input.height());
+  }
+
+  @Override
+  public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    Hysteresis hysteresis = new Hysteresis(output.shape());
+    new Suppression(new Gradients(inputs.get(0), aperture, l2), low(numbers), high(numbers))
+        .classify(hysteresis);
+    hysteresis.trace(output);
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    Shape shape = inputs.get(0).shape();
+    // The tile of several channels is lower, to fit the 32 KiB of local memory that OpenCL
+    // promises.
+    int tileHeight = shape.channels() == 1 ? 32 : 16;
+    ProgramSource program =
+        PROGRAM
+            .define("TILE_HEIGHT", tileHeight)
+            .define("CHANNELS", shape.channels())
+            .define("APERTURE", aperture)
+            .define("L2", l2 ? 1 : 0);
+    long tiles =
+        Recorder.parts(shape.width(), TILE_WIDTH) * Recorder.parts(shape.height(), tileHeight);
+    DeviceHysteresis hysteresis = DeviceHysteresis.over(output, recorder);
+    recorder.launch(
+        new DeviceKernel(program, "canny_classify", 256),
+        tiles,
+        inputs.get(0),
+        hysteresis.strong(),
+        hysteresis.weak(),
+        hysteresis.parents(),
+        low(numbers),
+        high(numbers));
+    hysteresis.trace(recorder);
+  }
+
+  @Override
+  public boolean givesMask() {
+    return true;
+  }
+
+  private int low(double[] thresholds) {
+    return toMagnitude(Math.min(thresholds[0], thresholds[1]));
+  }
+
+  private int high(double[] thresholds) {
+    return toMagnitude(Math.max(thresholds[0], thresholds[1]));
+  }
+
+  /** A peak is above a neighbour, so above 0: every negative threshold means the same as 0. */
+  private int toMagnitude(double threshold) {
+    double scaled = Math.max(0, aperture == 7 ? threshold / 16 : threshold);
+    double limited = Math.min(scaled, Short.MAX_VALUE);
+    return (int) (l2 ? limited * limited : limited);
+  }
+}

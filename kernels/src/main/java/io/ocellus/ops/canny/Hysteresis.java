@@ -1,0 +1,86 @@
+package io.ocellus.ops.canny;
+
+import io.ocellus.image.Bytes;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+
+/** Hysteresis on the host: strong pixels flood into weak ones, 64 at a time. */
+final class Hysteresis {
+  /** Words from line to line. An empty frame spares the flood all checks of bounds. */
+  private final int across;
+
+  /** Peaks that are not yet known to be edges. */
+  private final long[] weak;
+
+  private final long[] strong;
+
+  Hysteresis(Shape mask) {
+    this.across = mask.rowBytes() / Long.BYTES + 2;
+    this.weak = new long[across * (mask.height() + 2)];
+    this.strong = new long[weak.length];
+  }
+
+  void add(int x, int y, int isStrong) {
+    int word = (y + 1) * across + 1 + (x >> 6);
+    strong[word] |= (long) isStrong << x;
+    weak[word] |= (isStrong ^ 1L) << x;
+  }
+
+  void trace(Image mask) {
+    int[] pending = new int[weak.length];
+    boolean[] isPending = new boolean[weak.length];
+    int count = 0;
+    for (int word = weak.length - 1; word >= 0; word--) {
+      if (weak[word] != 0) {
+        isPending[word] = true;
+        pending[count++] = word;
+      }
+    }
+    while (count > 0) {
+      int word = pending[--count];
+      long gained = flood(word);
+      int first = (gained & 1) != 0 ? -1 : 0;
+      int last = gained < 0 ? 1 : 0;
+      for (int line = word - across; gained != 0 && line <= word + across; line += across) {
+        for (int near = line + first; near <= line + last; near++) {
+          if (weak[near] != 0 && !isPending[near]) {
+            isPending[near] = true;
+            pending[count++] = near;
+          }
+        }
+      }
+      isPending[word] = false;
+    }
+    copyTo(mask);
+  }
+
+  /** Makes strong those pixels of a word that are connected to a strong one, and returns them. */
+  private long flood(int word) {
+    long gained = 0;
+    long reach = widened(column(word)) | column(word - 1) >>> 63 | column(word + 1) << 63;
+    while ((reach & weak[word]) != gained) {
+      gained = reach & weak[word];
+      reach = widened(gained);
+    }
+    weak[word] ^= gained;
+    strong[word] |= gained;
+    return gained;
+  }
+
+  private long column(int word) {
+    return strong[word - across] | strong[word] | strong[word + across];
+  }
+
+  private static long widened(long bits) {
+    return bits | bits << 1 | bits >>> 1;
+  }
+
+  private void copyTo(Image mask) {
+    int to = 0;
+    for (int y = 1; y <= mask.shape().height(); y++) {
+      for (int x = 1; x < across - 1; x++, to += Long.BYTES) {
+        Bytes.putLong(mask.data(), to, strong[y * across + x]);
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.ocellus.ops.encode;
+
+import io.ocellus.codec.png.PngWriter;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Form;
+import io.ocellus.pipeline.Reader;
+
+/** Reads an image as the bytes of a PNG file. */
+public enum EncodePng implements Reader {
+  FULL_DEPTH,
+  ONE_BIT;
+
+  @Override
+  public void check(Shape shape) {
+    Require.depth("img_encode to png", shape, Depth.U8, Depth.U16);
+    Require.channels("img_encode to png", shape, 1, 3, 4);
+  }
+
+  @Override
+  public byte[] read(Image image) {
+    return this == ONE_BIT ? PngWriter.oneBit(image) : PngWriter.fullDepth(image);
+  }
+
+  @Override
+  public Form takes() {
+    return this == ONE_BIT ? Form.MASK : Form.EITHER;
+  }
+}

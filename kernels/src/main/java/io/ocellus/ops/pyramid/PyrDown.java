@@ -1,0 +1,116 @@
+package io.ocellus.ops.pyramid;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Require;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** OpenCV's pyrDown: a 5x5 binomial blur, sampled at every other pixel. */
+public record PyrDown() implements Operator {
+  private static final int TAPS = 5;
+
+  /** An item makes a strip of this many lines, which share most of their horizontal passes. */
+  private static final int STRIP_LINES = 4;
+
+  private static final int STRIPS_PER_GROUP = 256;
+  private static final int GRAY_STRIP_WIDTH = 8;
+  private static final ProgramSource PROGRAM =
+      DeviceKernel.program(PyrDown.class, "pyr_down.cl")
+          .define("STRIP_LINES", STRIP_LINES)
+          .define("STRIPS_PER_GROUP", STRIPS_PER_GROUP);
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Shape input = inputs.get(0);
+    Require.depth("img_pyr_down", input, Depth.U8, Depth.U16, Depth.S16);
+    return input.withSize((input.width() + 1) / 2, (input.height() + 1) / 2);
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    Shape shape = output.shape();
+    boolean gray = shape.channels() == 1 && shape.depth() == Depth.U8;
+    long across =
+        gray
+            ? Recorder.parts(shape.width(), GRAY_STRIP_WIDTH)
+            : (long) shape.width() * shape.channels();
+    ProgramSource program = PROGRAM.define("SAMPLE", DeviceKernel.sampleType(shape.depth()));
+    recorder.launch(
+        new DeviceKernel(program, gray ? "pyr_down_gray" : "pyr_down", 256),
+        Recorder.parts(across * Recorder.parts(shape.height(), STRIP_LINES), STRIPS_PER_GROUP),
+        inputs.get(0),
+        output,
+        shape.channels());
+  }
+
+  @Override
+  public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    Image input = inputs.get(0);
+    int width = input.shape().width();
+    int height = input.shape().height();
+    int channels = input.shape().channels();
+    int[][] lines = new int[TAPS][(width + TAPS - 1) * channels];
+    int[] sums = new int[lines[0].length];
+    int[] result = new int[output.shape().width() * channels];
+    int next = -2;
+    for (int y = 0; y < output.shape().height(); y++) {
+      for (; next <= 2 * y + 2; next++) {
+        Samples.read(input, reflect101(next, height), lines[(next + 2) % TAPS], 2 * channels);
+      }
+      int top = 2 * y % TAPS;
+      blurDown(
+          lines[top],
+          lines[(top + 1) % TAPS],
+          lines[(top + 2) % TAPS],
+          lines[(top + 3) % TAPS],
+          lines[(top + 4) % TAPS],
+          sums);
+      for (int x : new int[] {-2, -1, width, width + 1}) {
+        System.arraycopy(
+            sums, (reflect101(x, width) + 2) * channels, sums, (x + 2) * channels, channels);
+      }
+      blurAcross(sums, channels, result);
+      Samples.write(result, output, y);
+    }
+  }
+
+  private static void blurDown(int[] a, int[] b, int[] c, int[] d, int[] e, int[] sums) {
+    // Two loops, since the JIT vectorises only short ones.
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] = a[i] + 6 * c[i] + e[i];
+    }
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += 4 * (b[i] + d[i]);
+    }
+  }
+
+  private static void blurAcross(int[] sums, int channels, int[] result) {
+    for (int channel = 0; channel < channels; channel++) {
+      int a = sums[channel];
+      int b = sums[channel + channels];
+      int c = sums[channel + 2 * channels];
+      for (int i = channel, from = channel + 3 * channels;
+          i < result.length;
+          i += channels, from += 2 * channels) {
+        int d = sums[from];
+        int e = sums[from + channels];
+        result[i] = (a + 4 * (b + d) + 6 * c + e + 128) >> 8;
+        a = c;
+        b = d;
+        c = e;
+      }
+    }
+  }
+
+  /** For at most two samples outside. */
+  private static int reflect101(int i, int length) {
+    return Math.max(0, Math.min(Math.abs(i), 2 * length - 2 - Math.abs(i)));
+  }
+}

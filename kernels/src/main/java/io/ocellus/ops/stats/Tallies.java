@@ -1,0 +1,90 @@
+package io.ocellus.ops.stats;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Bytes;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Require;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Form;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** Reduces each band of an image's lines to one {@link Tally}, which is a line of the output. */
+public record Tallies() implements Operator {
+  private static final int BAND_BYTES = 1 << 15;
+  private static final ProgramSource PROGRAM = DeviceKernel.program(Tallies.class, "tallies.cl");
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Shape input = inputs.get(0);
+    Require.depth("img_stats", input, Depth.U8, Depth.U16, Depth.S16);
+    return new Shape(
+        Tally.BYTES, (int) Recorder.parts(input.height(), bandLines(input)), 1, Depth.U8);
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    Shape input = inputs.get(0).shape();
+    ProgramSource program = PROGRAM.define("SAMPLE", DeviceKernel.sampleType(input.depth()));
+    recorder.launch(
+        new DeviceKernel(program, input.depth() == Depth.BIT ? "tally_mask" : "tally_samples", 128),
+        output.shape().height(),
+        inputs.get(0),
+        output,
+        input.channels(),
+        bandLines(input));
+  }
+
+  @Override
+  public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    Image input = inputs.get(0);
+    int lines = bandLines(input.shape());
+    for (int band = 0; band < output.shape().height(); band++) {
+      int top = band * lines;
+      int bottom = Math.min(top + lines, input.shape().height());
+      Tally tally =
+          input.shape().depth() == Depth.BIT
+              ? ofMask(input, top, bottom)
+              : ofSamples(input, top, bottom);
+      tally.store(output.data(), band * Tally.BYTES);
+    }
+  }
+
+  @Override
+  public Form takes() {
+    return Form.EITHER;
+  }
+
+  private static int bandLines(Shape shape) {
+    return Math.max(1, BAND_BYTES / shape.rowBytes());
+  }
+
+  private static Tally ofMask(Image mask, int top, int bottom) {
+    int stride = mask.shape().rowBytes();
+    long set = 0;
+    for (int at = top * stride; at < bottom * stride; at += Long.BYTES) {
+      set += Long.bitCount(Bytes.getLong(mask.data(), at));
+    }
+    Tally tally = new Tally();
+    tally.add(255, set);
+    tally.add(0, (long) (bottom - top) * mask.shape().width() - set);
+    return tally;
+  }
+
+  private static Tally ofSamples(Image image, int top, int bottom) {
+    Tally tally = new Tally();
+    int[] line = new int[image.shape().width() * image.shape().channels()];
+    for (int y = top; y < bottom; y++) {
+      Samples.read(image, y, line, 0);
+      for (int sample : line) {
+        tally.add(sample, 1);
+      }
+    }
+    return tally;
+  }
+}

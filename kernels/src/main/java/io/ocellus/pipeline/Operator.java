@@ -1,0 +1,30 @@
+package io.ocellus.pipeline;
+
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A function from images and a row's numbers to one image, with the same bytes on the host and on a
+ * device. Operators are records of their constants, so that equal ones become one node.
+ */
+public interface Operator extends Serializable {
+  /** Checks the inputs and gives the output's shape. No other method may fail on a row. */
+  Shape shape(List<Shape> inputs, double[] numbers);
+
+  /** Fills the output, which starts as zeros. */
+  void onHost(List<Image> inputs, double[] numbers, Image output);
+
+  void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder);
+
+  default Form takes() {
+    return Form.PIXELS;
+  }
+
+  default boolean givesMask() {
+    return false;
+  }
+}

@@ -1,0 +1,46 @@
+package io.ocellus.pipeline;
+
+import io.ocellus.image.Shaped;
+import java.io.Serializable;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A graph of image operations from a row of inputs to a row of outputs.
+ *
+ * <p>Every input, node and output of a row has a status: a value, null, or a {@link
+ * RuntimeException} that says why it failed. Nulls and failures pass to whatever depends on them.
+ */
+public record Pipeline(List<Node> nodes, List<Output> outputs) implements Serializable {
+  /**
+   * One result of a row.
+   *
+   * @param wanted false if only its failure matters; its value is then {@code true}
+   */
+  public record Output(int node, Reader reader, boolean wanted) implements Serializable {}
+
+  /** Evaluates a row in plain Java, and gives the status of each output. */
+  public @Nullable Object[] onHost(@Nullable Object[] inputs, long maxPixels) {
+    return evaluate(inputs, maxPixels, new HostBackend());
+  }
+
+  public <V extends Shaped> @Nullable Object[] evaluate(
+      @Nullable Object[] inputs, long maxPixels, Backend<V> backend) {
+    return new Evaluation<>(this, inputs, maxPixels, backend).outputs();
+  }
+
+  /** The nodes whose pixels are read on the host. */
+  public BitSet wantedNodes() {
+    BitSet wanted = new BitSet();
+    outputs.stream()
+        .filter(Output::wanted)
+        .forEach(output -> wanted.set(source(nodes, output.node())));
+    return wanted;
+  }
+
+  /** The node that makes this node's pixels. */
+  static int source(List<Node> nodes, int node) {
+    return nodes.get(node) instanceof Node.Recover recover ? source(nodes, recover.node()) : node;
+  }
+}

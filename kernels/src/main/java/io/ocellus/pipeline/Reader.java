@@ -1,0 +1,35 @@
+package io.ocellus.pipeline;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Masks;
+import io.ocellus.image.Shape;
+import java.io.Serializable;
+
+/** Turns a node's image into the value of an output, on the host. */
+public interface Reader extends Serializable {
+  /** The image itself. A mask leaves the device as bits and is widened here. */
+  Reader PIXELS = new Pixels();
+
+  /** Throws if an image of this shape cannot be read. */
+  default void check(Shape shape) {}
+
+  Object read(Image image);
+
+  default Form takes() {
+    return Form.EITHER;
+  }
+
+  /** See {@link #PIXELS}. */
+  record Pixels() implements Reader {
+    @Override
+    public Image read(Image image) {
+      if (image.shape().depth() != Depth.BIT) {
+        return image;
+      }
+      Image gray = Image.zeros(image.shape().withDepth(Depth.U8));
+      Masks.unpack(image, gray);
+      return gray;
+    }
+  }
+}
