@@ -1,0 +1,35 @@
+package io.ocellus.spark.plan;
+
+import io.ocellus.spark.interop.Seqs;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/**
+ * The columns of a batch node, logical or physical.
+ *
+ * @param kept the child's columns that pass through
+ * @param results for each chain, its value and then its failure
+ */
+record BatchColumns(
+    scala.collection.immutable.List<Attribute> kept,
+    scala.collection.immutable.List<Expression> chains,
+    scala.collection.immutable.List<Attribute> results)
+    implements Serializable {
+  /** The three lists and the child. */
+  static final int ARITY = 4;
+
+  scala.collection.immutable.List<Attribute> output() {
+    return results.$colon$colon$colon(kept);
+  }
+
+  AttributeSet produced() {
+    return AttributeSet.apply(Seqs.<Expression>of(Seqs.list(results)));
+  }
+
+  Object productElement(int index, Object child) {
+    return List.of(kept, chains, results, child).get(index);
+  }
+}

@@ -1,0 +1,36 @@
+package io.ocellus.spark.sql;
+
+import io.ocellus.image.ImageException;
+import org.apache.spark.rdd.InputFileBlockHolder;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** A row's failure as a query reports it: the reason, with the best name there is for the image. */
+final class BadImageException extends ImageException {
+  private static final long serialVersionUID = 1L;
+
+  private final String reason;
+
+  private BadImageException(String name, String reason, ImageException cause) {
+    super(
+        "Cannot process %s: %s. With try_img(...) such a row gives NULL.".formatted(name, reason),
+        cause);
+    this.reason = reason;
+  }
+
+  static BadImageException of(ImageException failure, @Nullable UTF8String origin) {
+    if (failure instanceof BadImageException named) {
+      return named;
+    }
+    String file = InputFileBlockHolder.getInputFilePath().toString();
+    String unnamed = file.isEmpty() ? "an image that has no origin" : "an image read from " + file;
+    return new BadImageException(
+        origin == null ? unnamed : origin.toString(), reasonOf(failure), failure);
+  }
+
+  static String reasonOf(ImageException failure) {
+    return failure instanceof BadImageException named
+        ? named.reason
+        : String.valueOf(failure.getMessage());
+  }
+}

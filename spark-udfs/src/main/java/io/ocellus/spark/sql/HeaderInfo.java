@@ -1,0 +1,71 @@
+package io.ocellus.spark.sql;
+
+import io.ocellus.codec.ImageFiles;
+import io.ocellus.codec.ImageInfo;
+import io.ocellus.image.ImageException;
+import io.ocellus.spark.interop.Interpreted;
+import io.ocellus.spark.interop.Seqs;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** {@code img_info}. It touches no pixels, so it needs no batch. */
+public final class HeaderInfo extends Interpreted {
+  private static final long serialVersionUID = 1L;
+
+  private final Expression file;
+
+  public HeaderInfo(Expression file) {
+    this.file = file;
+  }
+
+  @Override
+  public scala.collection.immutable.List<Expression> children() {
+    return Seqs.of(List.of(file));
+  }
+
+  @Override
+  public String prettyName() {
+    return "img_info";
+  }
+
+  @Override
+  public DataType dataType() {
+    return ColumnTypes.INFO;
+  }
+
+  @Override
+  public @Nullable Object eval(InternalRow row) {
+    byte[] bytes = ColumnTypes.bytesOf(file.eval(row));
+    if (bytes == null) {
+      return null;
+    }
+    try {
+      ImageInfo info = ImageFiles.open(bytes).info();
+      return new GenericInternalRow(
+          new Object[] {
+            UTF8String.fromString(info.format()),
+            info.width(),
+            info.height(),
+            info.channels(),
+            info.bits()
+          });
+    } catch (ImageException e) {
+      return null;
+    }
+  }
+
+  @Override
+  protected List<Object> fields() {
+    return List.of(file);
+  }
+
+  @Override
+  protected Expression with(List<Expression> children) {
+    return new HeaderInfo(children.get(0));
+  }
+}

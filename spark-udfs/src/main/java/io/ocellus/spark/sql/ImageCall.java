@@ -1,0 +1,90 @@
+package io.ocellus.spark.sql;
+
+import io.ocellus.spark.Setting;
+import io.ocellus.spark.interop.Interpreted;
+import io.ocellus.spark.interop.Seqs;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call of a function that is a step of a pipeline. The planner moves most calls into batches;
+ * those that it leaves run here, a row at a time and in Java.
+ *
+ * <p>{@link Unevaluable} only keeps the optimizer from computing local data on the driver.
+ */
+public final class ImageCall extends Interpreted implements Unevaluable {
+  private static final long serialVersionUID = 1L;
+
+  private final String name;
+  private final scala.collection.immutable.List<Expression> arguments;
+  private transient @Nullable RowProgram program;
+
+  public ImageCall(String name, scala.collection.Seq<Expression> arguments) {
+    this.name = name;
+    this.arguments = arguments.toList();
+  }
+
+  @Override
+  public scala.collection.immutable.List<Expression> children() {
+    return arguments;
+  }
+
+  @Override
+  public String prettyName() {
+    return name;
+  }
+
+  @Override
+  public boolean foldable() {
+    return false;
+  }
+
+  @Override
+  public DataType dataType() {
+    return Catalog.named(name).definition() instanceof ImageFunction.Step step
+        ? step.type()
+        : DataTypes.NullType;
+  }
+
+  @Override
+  public TypeCheckResult checkInputDataTypes() {
+    String problem = Catalog.named(name).problem(Seqs.list(arguments));
+    return problem == null
+        ? TypeCheckResult.TypeCheckSuccess$.MODULE$
+        : new TypeCheckResult.TypeCheckFailure(problem);
+  }
+
+  @Override
+  public @Nullable Object eval(InternalRow row) {
+    if (program == null) {
+      program = RowProgram.compile(List.of(this));
+    }
+    RowInputs inputs = program.read(row);
+    return program.value(
+        0, inputs, program.pipeline().onHost(inputs.statuses(), Setting.maxPixels(SQLConf.get())));
+  }
+
+  @Override
+  protected List<Object> fields() {
+    return List.of(name, arguments);
+  }
+
+  @Override
+  protected Expression with(List<Expression> children) {
+    return new ImageCall(name, Seqs.of(children));
+  }
+
+  Term lower(Lowering lowering) {
+    ImageFunction function = Catalog.named(name);
+    return ((ImageFunction.Step) function.definition())
+        .lowering()
+        .apply(new Arguments(function, Seqs.list(arguments), lowering));
+  }
+}

@@ -1,0 +1,59 @@
+package io.ocellus.spark.sql;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Shape;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Between images and rows of {@link ColumnTypes#IMAGE}. */
+final class ImageStructs {
+  static final int ORIGIN = 0;
+
+  private static final int HEIGHT = 1;
+  private static final int WIDTH = 2;
+  private static final int CHANNELS = 3;
+  private static final int MODE = 4;
+  private static final int DATA = 5;
+  private static final List<Depth> DEPTHS = List.of(Depth.U8, Depth.U16, Depth.S16, Depth.F32);
+
+  /** OpenCV's number for each of the depths. */
+  private static final List<Integer> DEPTH_CODES = List.of(0, 2, 3, 5);
+
+  private ImageStructs() {}
+
+  static InternalRow write(Image image, @Nullable UTF8String origin) {
+    Shape shape = image.shape();
+    int mode = DEPTH_CODES.get(DEPTHS.indexOf(shape.depth())) + 8 * (shape.channels() - 1);
+    return new GenericInternalRow(
+        new Object[] {origin, shape.height(), shape.width(), shape.channels(), mode, image.data()});
+  }
+
+  /** Throws unless the fields agree with each other. */
+  static Image read(InternalRow struct) {
+    for (int field = HEIGHT; field <= DATA; field++) {
+      if (struct.isNullAt(field)) {
+        throw new ImageException(
+            "the image's %s is NULL".formatted(ColumnTypes.IMAGE.fieldNames()[field]));
+      }
+    }
+    int mode = struct.getInt(MODE);
+    int channels = struct.getInt(CHANNELS);
+    if (mode == -1) {
+      throw new ImageException("Spark's image source could not decode the file");
+    }
+    int depth = DEPTH_CODES.indexOf(mode & 7);
+    if (depth < 0 || (mode >> 3) + 1 != channels) {
+      throw new ImageException(
+          "the image's mode is %d, but with %d channels it must be %d plus 0 (u8), 2 (u16), 3 (s16) or 5 (f32)"
+              .formatted(mode, channels, 8L * (channels - 1)));
+    }
+    return new Image(
+        new Shape(struct.getInt(WIDTH), struct.getInt(HEIGHT), channels, DEPTHS.get(depth)),
+        struct.getBinary(DATA));
+  }
+}
