@@ -38,7 +38,6 @@
     <javacpp.version>1.5.13</javacpp.version>
     <opencv.platform>linux-x86_64</opencv.platform>
 
-    <test.jvm.options>-Xmx2g</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -109,7 +108,10 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${test.jvm.options}</argLine>
+            <argLine>-Xmx2g "@${project.basedir}/../src/config/java-options"</argLine>
+            <systemPropertyVariables>
+              <log4j2.configurationFile>${project.basedir}/../src/config/log4j2.properties</log4j2.configurationFile>
+            </systemPropertyVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>
               <!-- PoCL's compiler installs signal handlers; libjsig chains them behind the JVM's. -->

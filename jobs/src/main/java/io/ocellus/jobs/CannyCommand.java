@@ -1,0 +1,32 @@
+package io.ocellus.jobs;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.spark.ImageFunctions;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "canny",
+    description = "Write the edges of each image: a/b.jpg gives OUTPUT/a/b.jpg.png.")
+final class CannyCommand extends FolderCommand {
+  @Option(names = "--low", defaultValue = "100", description = "The lower threshold.")
+  private double low;
+
+  @Option(names = "--high", defaultValue = "200", description = "The upper threshold.")
+  private double high;
+
+  @Option(
+      names = "--mode",
+      defaultValue = "gray",
+      description = "How to decode: gray, color or unchanged.")
+  private DecodeMode mode;
+
+  @Override
+  Product product() {
+    if (Double.isNaN(low) || Double.isNaN(high)) {
+      throw new Refusal("--low and --high must be numbers");
+    }
+    return new Product("edges", List.of(ImageFunctions.img_canny(decoded(mode), low, high)), false);
+  }
+}

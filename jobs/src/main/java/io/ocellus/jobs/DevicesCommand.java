@@ -1,0 +1,18 @@
+package io.ocellus.jobs;
+
+import io.ocellus.engine.DeviceReport;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "devices", description = "List this machine's devices and JPEG decoder.")
+final class DevicesCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Override
+  public Integer call() {
+    DeviceReport.lines().forEach(spec.commandLine().getOut()::println);
+    return 0;
+  }
+}

@@ -1,0 +1,63 @@
+package io.ocellus.jobs;
+
+import io.ocellus.engine.NoDeviceException;
+import io.ocellus.jobs.bench.BenchCommand;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The command line, and the jar's main class. */
+@Command(
+    name = "ocellus",
+    description = "OpenCV's pixels from a GPU, on Apache Spark.",
+    scope = ScopeType.INHERIT,
+    showDefaultValues = true,
+    subcommands = {
+      CannyCommand.class,
+      PyramidCommand.class,
+      DevicesCommand.class,
+      BenchCommand.class,
+      CheckCommand.class
+    })
+public final class Main {
+  @CommandLine.Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    int code = commandLine().execute(arguments);
+    // A cluster manager takes any call of exit for a failure.
+    if (code != 0) {
+      System.exit(code);
+    }
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler(Main::explain);
+  }
+
+  /** What the user can mend gets one line. Anything else is a fault, and keeps its stack trace. */
+  private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
+      throws Exception {
+    if (failure instanceof Refusal || failure instanceof NoDeviceException) {
+      command.getErr().println("ocellus: " + failure.getMessage());
+      return 1;
+    }
+    if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+      command.getErr().println("ocellus: " + ExceptionUtils.getRootCauseMessage(failure));
+      return 1;
+    }
+    throw failure;
+  }
+}

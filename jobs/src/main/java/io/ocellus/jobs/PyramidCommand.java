@@ -1,0 +1,38 @@
+package io.ocellus.jobs;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.spark.ImageFunctions;
+import io.ocellus.spark.sql.Catalog;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "pyramid",
+    description =
+        "Write each image's Gaussian pyramid: a/b.jpg gives OUTPUT/a/b.jpg.0.png, .1.png and so on.")
+final class PyramidCommand extends FolderCommand {
+  @Option(
+      names = "--levels",
+      defaultValue = "4",
+      description = "How many images, with the input as the first.")
+  private int levels;
+
+  @Option(
+      names = "--mode",
+      defaultValue = "unchanged",
+      description = "How to decode: gray, color or unchanged.")
+  private DecodeMode mode;
+
+  @Override
+  Product product() {
+    if (levels < 1 || levels > Catalog.MOST_LEVELS) {
+      throw new Refusal(
+          "--levels is %d, but must be from 1 to %d".formatted(levels, Catalog.MOST_LEVELS));
+    }
+    Column pyramid = ImageFunctions.img_gaussian_pyramid(decoded(mode), levels);
+    return new Product(
+        "pyramid", IntStream.range(0, levels).mapToObj(pyramid::getItem).toList(), true);
+  }
+}

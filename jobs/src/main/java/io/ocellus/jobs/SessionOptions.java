@@ -1,0 +1,83 @@
+package io.ocellus.jobs;
+
+import io.ocellus.engine.DeviceChoice;
+import io.ocellus.engine.Engine;
+import io.ocellus.engine.EngineOptions;
+import io.ocellus.engine.NoDeviceException;
+import io.ocellus.spark.Ocellus;
+import io.ocellus.spark.Setting;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The options of every command that needs Spark, and the session that they describe. */
+public final class SessionOptions {
+  @Option(
+      names = "--device",
+      converter = DeviceWord.class,
+      description = "auto, gpu, opencl-cpu or java. Default: spark.ocellus.device, or else auto.")
+  private @Nullable DeviceChoice device;
+
+  /** A session of the command's own, so that its settings touch no other. */
+  public SparkSession open() {
+    SparkSession spark = SparkSession.builder().getOrCreate().newSession();
+    Ocellus.register(spark);
+    if (device != null) {
+      spark.conf().set(Setting.DEVICE.key(), device.word());
+    }
+    return spark;
+  }
+
+  public static EngineOptions engineOptions(SparkSession spark) {
+    try {
+      return Setting.engineOptions(spark.sessionState().conf());
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Asks the executors, since the driver may have other devices or none. */
+  public static String devicesOfExecutors(SparkSession spark) {
+    EngineOptions options = engineOptions(spark);
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    Set<String> names = new TreeSet<>();
+    for (Serializable answer :
+        context
+            .parallelize(Collections.nCopies(context.defaultParallelism(), options))
+            .map(SessionOptions::deviceName)
+            .collect()) {
+      if (answer instanceof NoDeviceException missing) {
+        throw missing;
+      }
+      names.add((String) answer);
+    }
+    return String.join(", ", names);
+  }
+
+  /** Returns the exception, since Spark would log a failed task with pages of stack traces. */
+  private static Serializable deviceName(EngineOptions options) {
+    try {
+      return new Engine(options).deviceName();
+    } catch (NoDeviceException e) {
+      return e;
+    }
+  }
+
+  static final class DeviceWord implements ITypeConverter<DeviceChoice> {
+    @Override
+    public DeviceChoice convert(String word) {
+      try {
+        return Setting.device(word);
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+}

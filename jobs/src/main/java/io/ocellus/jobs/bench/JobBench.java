@@ -1,0 +1,96 @@
+package io.ocellus.jobs.bench;
+
+import io.ocellus.jobs.files.Folder;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** Times queries over a Parquet table of photos, with one file and one partition for each core. */
+record JobBench(SparkSession spark, PrintWriter out) {
+  private static final int RUNS = 3;
+  private static final int ROWS_PER_GROUP = 256;
+  private static final String EDGES = "img_canny(img_decode(content, 'gray'), 100, 200)";
+
+  void run(List<byte[]> photos, int wantedRows) throws IOException {
+    spark.conf().set("spark.sql.parquet.columnarReaderBatchSize", 128);
+    spark.conf().set("spark.sql.files.maxPartitionBytes", "1g");
+    Path work = Files.createTempDirectory("ocellus-bench");
+    try {
+      Dataset<Row> table = table(photos, wantedRows, work.resolve("in").toString());
+      long rows = table.count();
+      out.printf(Locale.ROOT, "%,d rows in %d partitions%n", rows, table.rdd().getNumPartitions());
+      time(
+          "Spark alone: read",
+          rows,
+          () -> table.selectExpr("sum(length(content))").collectAsList());
+      time(
+          "decode, Canny, count",
+          rows,
+          () -> table.selectExpr("sum(img_stats(" + EDGES + ").nonzero)").collectAsList());
+      for (String format : List.of("png1", "png")) {
+        Dataset<Row> files =
+            table.selectExpr("img_encode(%s, '%s') AS edges".formatted(EDGES, format));
+        time(
+            "decode, Canny, " + format + ", write Parquet",
+            rows,
+            () ->
+                files
+                    .write()
+                    .mode("overwrite")
+                    .option("parquet.enable.dictionary", false)
+                    .parquet(work.resolve("out").toString()));
+      }
+    } finally {
+      Folder.at(work.toUri().toString(), spark.sparkContext().hadoopConfiguration()).delete();
+    }
+  }
+
+  private Dataset<Row> table(List<byte[]> photos, int rows, String path) {
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    int cores = context.defaultParallelism();
+    long groupBytes =
+        photos.stream().mapToLong(photo -> photo.length).sum() / photos.size() * ROWS_PER_GROUP;
+    spark
+        .createDataFrame(
+            context
+                .parallelize(Collections.nCopies(cores, rows / cores), cores)
+                .flatMap(
+                    count ->
+                        IntStream.range(0, count)
+                            .mapToObj(i -> RowFactory.create(photos.get(i % photos.size())))
+                            .iterator()),
+            StructType.fromDDL("content binary"))
+        .write()
+        .option("compression", "none")
+        .option("parquet.enable.dictionary", false)
+        .option("parquet.block.size", groupBytes)
+        .parquet(path);
+    return spark.read().parquet(path);
+  }
+
+  /** The first run is the cold one. */
+  private void time(String name, long rows, Runnable job) {
+    StringBuilder times = new StringBuilder();
+    double best = Double.MAX_VALUE;
+    for (int run = 0; run < RUNS; run++) {
+      long start = System.nanoTime();
+      job.run();
+      double seconds = (System.nanoTime() - start) / 1e9;
+      best = Math.min(best, seconds);
+      times.append(String.format(Locale.ROOT, " %.2f", seconds));
+    }
+    out.printf(
+        Locale.ROOT, "job %s: %,.0f images/s (runs in seconds:%s)%n", name, rows / best, times);
+  }
+}

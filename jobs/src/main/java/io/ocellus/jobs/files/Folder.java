@@ -1,0 +1,88 @@
+package io.ocellus.jobs.files;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.URI;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.util.SerializableConfiguration;
+
+/**
+ * A place on any file system, usually a folder. What lies in it is named by a key: the relative
+ * path, percent-encoded as in a URI, so that no name depends on the locale. The empty key is the
+ * place itself.
+ */
+public interface Folder extends Serializable {
+  /** A file or a subfolder. */
+  record Entry(String key, boolean isFolder, long bytes) implements Serializable {}
+
+  static Folder at(String location, Configuration conf) throws IOException {
+    if (location.isEmpty()) {
+      throw new IOException("a path is empty");
+    }
+    URI given = parse(location).toUri();
+    String scheme =
+        given.getScheme() == null ? FileSystem.getDefaultUri(conf).getScheme() : given.getScheme();
+    if (scheme.equals("file")) {
+      return new LocalFolder(java.nio.file.Path.of(given.getPath()).toAbsolutePath().toUri());
+    }
+    Path path = new Path(given);
+    return new HadoopFolder(
+        path.getFileSystem(conf).makeQualified(path).toUri(), new SerializableConfiguration(conf));
+  }
+
+  /** Hadoop would take the start of a relative name with a colon for a scheme. */
+  private static Path parse(String location) {
+    return location.matches("(?s)[A-Za-z][A-Za-z0-9+.-]*:/.*") || location.startsWith("/")
+        ? new Path(location)
+        : new Path("./" + location);
+  }
+
+  URI uri();
+
+  /** Where a key leads once links have been followed, with no slash at the end. */
+  String canonical(String key) throws IOException;
+
+  boolean exists(String key) throws IOException;
+
+  boolean isFolder() throws IOException;
+
+  Folder parent();
+
+  List<Entry> list(String key) throws IOException;
+
+  byte[] read(String key) throws IOException;
+
+  /** Makes the folders on the way, and replaces any file of that name. */
+  void write(String key, byte[] content) throws IOException;
+
+  /** Deletes the place with all in it, if it exists. It follows no link. */
+  void delete() throws IOException;
+
+  /** Whether the other is this place or lies inside it. */
+  default boolean holds(Folder other) throws IOException {
+    return (other.canonical("") + "/").startsWith(canonical("") + "/");
+  }
+
+  default URI uri(String key) {
+    String base = uri().toString();
+    return key.isEmpty() ? uri() : URI.create(base.endsWith("/") ? base + key : base + "/" + key);
+  }
+
+  /** As Spark's own sources name a file. */
+  default String describe(String key) {
+    return new Path(uri(key)).toString();
+  }
+
+  /** The last name of a URI's path, still encoded. */
+  static String name(URI uri) {
+    String path = uri.getRawPath().replaceAll("/+$", "");
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  static String child(String key, URI uri) {
+    return key.isEmpty() ? name(uri) : key + "/" + name(uri);
+  }
+}
