@@ -37,7 +37,6 @@
     <openblas.version>0.3.31-1.5.13</openblas.version>
     <javacpp.version>1.5.13</javacpp.version>
     <opencv.platform>linux-x86_64</opencv.platform>
-
   </properties>
 
   <dependencyManagement>
@@ -168,6 +167,11 @@
     <!-- Error Prone on all code, NullAway on main code; every warning fails the build. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <!-- Records carry pixel arrays and are never compared; enums index small arrays; and
+             bit arithmetic is easier to read without a pair of brackets for every shift. -->
+        <errorprone.exceptions>-Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:OperatorPrecedence:OFF</errorprone.exceptions>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -178,8 +182,7 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <!-- ArrayRecordComponent: records carry pixel arrays and are never compared. -->
-                <arg>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.ocellus -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec</arg>
+                <arg>-Xplugin:ErrorProne ${errorprone.exceptions} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.ocellus -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
@@ -201,7 +204,7 @@
                   <compilerArgs combine.self="override">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.ocellus</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.exceptions} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.ocellus</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -8,8 +8,6 @@ import java.io.Serializable;
 
 /** Turns a node's image into the value of an output, on the host. */
 public interface Reader extends Serializable {
-  /** The image itself. A mask leaves the device as bits and is widened here. */
-  Reader PIXELS = new Pixels();
 
   /** Throws if an image of this shape cannot be read. */
   default void check(Shape shape) {}
@@ -20,7 +18,7 @@ public interface Reader extends Serializable {
     return Form.EITHER;
   }
 
-  /** See {@link #PIXELS}. */
+  /** The image itself. A mask leaves the device as bits and is widened here. */
   record Pixels() implements Reader {
     @Override
     public Image read(Image image) {

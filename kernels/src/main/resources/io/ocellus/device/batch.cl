@@ -12,7 +12,9 @@ typedef struct {
   kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) \
   void name(global uchar* arena, uint table, uint rows)
 
+#ifndef HELPER
 #define HELPER static inline __attribute__((always_inline))
+#endif
 
 #define ITEM ((int)get_local_id(0))
 

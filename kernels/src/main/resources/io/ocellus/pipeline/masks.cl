@@ -29,7 +29,8 @@ KERNEL(unpack_mask) {
   FOR_EACH(i, RUNS_PER_GROUP) {
     const uint run = group * RUNS_PER_GROUP + i, x = run % runs_across, y = run / runs_across;
     if (y >= row.target.height) return;
-    const uint4 nibbles = ((uint4)LINE(ushort, row.source, y)[x] >> (uint4)(0, 4, 8, 12)) & 15;
+    const uint bits = LINE(ushort, row.source, y)[x];
+    const uint4 nibbles = ((uint4)bits >> (uint4)(0, 4, 8, 12)) & 15;
     LINE(uint4, row.target, y)[x] = (nibbles * 0x00204081 & 0x01010101) * 255;
   }
 }

@@ -9,7 +9,6 @@ import io.ocellus.image.Shape;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferByte;
 import java.awt.image.Raster;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,7 @@ final class JdkJpeg {
     Raster raster =
         JdkReader.read(
             "JPEG",
-            withoutMetadata(file),
+            Tidied.copyOf(file),
             reader -> {
               reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
               return lumaOnly ? readLuma(reader, shape) : reader.readRaster(0, null);
@@ -47,20 +46,6 @@ final class JdkJpeg {
     parameters.setDestination(
         new BufferedImage(shape.width(), shape.height(), BufferedImage.TYPE_BYTE_GRAY));
     return reader.read(0, parameters).getRaster();
-  }
-
-  /** Drops APP1 to APP13, since the reader would apply an ICC profile or trip on a bad one. */
-  private static byte[] withoutMetadata(byte[] file) {
-    ByteArrayOutputStream kept = new ByteArrayOutputStream(file.length);
-    kept.write(file, 0, 2);
-    Segments segments = new Segments(file);
-    for (int marker = segments.next(); marker != Segments.START_OF_SCAN; marker = segments.next()) {
-      if (marker < Segments.APP1 || marker >= Segments.APP14) {
-        kept.write(file, segments.start(), segments.end() - segments.start());
-      }
-    }
-    kept.write(file, segments.start(), file.length - segments.start());
-    return kept.toByteArray();
   }
 
   private static void toBgr(byte[] samples, int bands, Colors colors, byte[] out) {

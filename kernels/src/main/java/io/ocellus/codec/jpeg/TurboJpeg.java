@@ -6,6 +6,7 @@ import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
 import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
+import java.util.function.Predicate;
 
 /** The system's libturbojpeg, version 2 or later. */
 final class TurboJpeg {
@@ -23,6 +24,25 @@ final class TurboJpeg {
    * file, as it does some sound ones.
    */
   static boolean decode(byte[] file, Shape shape, ByteBuffer pixels, int stride) {
+    return attempt(
+        file,
+        shape,
+        pixels,
+        stride,
+        warning ->
+            attempt(
+                Tidied.copyOf(file),
+                shape,
+                pixels,
+                stride,
+                left -> {
+                  Warnings.requireHarmless(left, file);
+                  return true;
+                }));
+  }
+
+  private static boolean attempt(
+      byte[] file, Shape shape, ByteBuffer pixels, int stride, Predicate<String> onWarning) {
     // A handle remembers tables, which would let one file's pixels depend on the file before.
     Pointer handle = tjInitDecompress();
     if (handle == null) {
@@ -44,11 +64,7 @@ final class TurboJpeg {
           == 0) {
         return true;
       }
-      if (tjGetErrorCode(handle) != ONLY_A_WARNING) {
-        return false;
-      }
-      Warnings.requireHarmless(tjGetErrorStr2(handle), file);
-      return true;
+      return tjGetErrorCode(handle) == ONLY_A_WARNING && onWarning.test(tjGetErrorStr2(handle));
     } finally {
       tjDestroy(handle);
     }

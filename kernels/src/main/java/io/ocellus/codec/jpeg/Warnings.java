@@ -9,7 +9,6 @@ final class Warnings {
   private static final List<String> HARMLESS =
       List.of(
           "extraneous bytes before marker",
-          "unknown JFIF revision",
           "Unknown Adobe color transform",
           "Invalid SOS parameters for sequential JPEG");
 

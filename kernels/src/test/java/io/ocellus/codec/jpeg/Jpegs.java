@@ -1,0 +1,57 @@
+package io.ocellus.codec.jpeg;
+
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_OPTIMIZE;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_QUALITY;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_RST_INTERVAL;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR;
+
+import io.ocellus.image.Image;
+import io.ocellus.testing.OpenCv;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Random;
+
+/** JPEG files that libjpeg-turbo wrote. */
+public final class Jpegs {
+  /** 4:4:4, 4:2:2, 4:2:0, 4:4:0 and 4:1:1, as OpenCV names them. */
+  public static final List<Integer> SAMPLINGS =
+      List.of(0x111111, 0x211111, 0x221111, 0x121111, 0x411111);
+
+  private Jpegs() {}
+
+  /** With a random quality, restart interval and choice of Huffman tables. */
+  public static byte[] of(Image image, int sampling, boolean progressive, Random random) {
+    return OpenCv.encode(
+        ".jpg",
+        image,
+        IMWRITE_JPEG_SAMPLING_FACTOR,
+        sampling,
+        IMWRITE_JPEG_PROGRESSIVE,
+        progressive ? 1 : 0,
+        IMWRITE_JPEG_QUALITY,
+        random.nextInt(5) == 0 ? 100 : 1 + random.nextInt(99),
+        IMWRITE_JPEG_OPTIMIZE,
+        random.nextInt(2),
+        IMWRITE_JPEG_RST_INTERVAL,
+        random.nextInt(3) == 0 ? 1 + random.nextInt(12) : 0);
+  }
+
+  public static byte[] withOrientation(byte[] file, int orientation, ByteOrder order) {
+    ByteBuffer exif = ByteBuffer.allocate(32).order(order);
+    exif.put(
+        (order == ByteOrder.BIG_ENDIAN ? "Exif\0\0MM" : "Exif\0\0II")
+            .getBytes(StandardCharsets.US_ASCII));
+    exif.putShort((short) 42).putInt(8).putShort((short) 1);
+    exif.putShort((short) 0x0112).putShort((short) 3).putInt(1).putShort((short) orientation);
+    return withSegment(file, Segments.APP1, exif.array());
+  }
+
+  public static byte[] withSegment(byte[] file, int marker, byte[] payload) {
+    ByteBuffer out = ByteBuffer.allocate(file.length + 4 + payload.length).put(file, 0, 2);
+    out.put((byte) 0xff).put((byte) marker).putShort((short) (payload.length + 2)).put(payload);
+    return out.put(file, 2, file.length - 2).array();
+  }
+}

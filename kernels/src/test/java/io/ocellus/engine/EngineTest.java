@@ -1,0 +1,211 @@
+package io.ocellus.engine;
+
+import static io.ocellus.engine.DeviceChoice.OPENCL_CPU;
+import static io.ocellus.testing.Pictures.assertSame;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_GRAYSCALE;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Shape;
+import io.ocellus.ops.canny.Canny;
+import io.ocellus.ops.pyramid.PyrDown;
+import io.ocellus.pipeline.Node;
+import io.ocellus.pipeline.Pipeline;
+import io.ocellus.pipeline.PipelineBuilder;
+import io.ocellus.pipeline.Reader;
+import io.ocellus.runtime.Context;
+import io.ocellus.runtime.Event;
+import io.ocellus.testing.OpenCv;
+import io.ocellus.testing.Pictures;
+import io.ocellus.testing.Runs;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.bytedeco.opencv.global.opencv_imgproc;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+class EngineTest {
+  private static final Pipeline PYR_DOWN = Runs.of(new PyrDown(), 0, new Reader.Pixels());
+
+  private final Random random = new Random(7);
+  private final Engine engine = new Engine(Runs.OPTIONS);
+  private final Context context = engine.context();
+  private final Image photo = Pictures.waves(random, new Shape(400, 300, 1, Depth.U8));
+
+  @AfterEach
+  void nothingIsStillHeld() {
+    assertThat(context.leasedLanes()).isZero();
+    assertThat(context.pinnedMemory().usage().leased()).isZero();
+    assertThat(context.deviceMemory().usage().leased()).isZero();
+    assertThat(Event.openCount()).isZero();
+  }
+
+  @Test
+  void equalNodesAreOneAndEachOutputHasItsOwnStatus() {
+    PipelineBuilder builder = new PipelineBuilder();
+    int gray = builder.add(new Node.Decode(0, DecodeMode.GRAY));
+    int edges =
+        builder.add(
+            new Node.Apply(
+                new Canny(3, false),
+                List.of(builder.add(new Node.Decode(0, DecodeMode.GRAY))),
+                List.of(1, 1)));
+    builder.output(gray, new Reader.Pixels());
+    builder.output(builder.apply(new PyrDown(), edges), new Reader.Pixels());
+    builder.output(builder.add(new Node.Recover(edges)), new Reader.Pixels());
+    builder.status(edges, new Reader.Pixels());
+    Pipeline pipeline = builder.build();
+    assertThat(pipeline.nodes()).filteredOn(Node.Decode.class::isInstance).hasSize(1);
+
+    byte[] file = OpenCv.encode(".jpg", photo);
+    Image decoded = OpenCv.decode(file, IMREAD_GRAYSCALE);
+    Image canny = OpenCv.canny(decoded, 80, 80, 3, false);
+    RuntimeException foreign = new ArithmeticException();
+    List<Object[]> rows =
+        List.of(
+            new Object[] {file, 80.0},
+            new Object[] {Arrays.copyOf(file, file.length / 2), 80.0},
+            new Object[] {file, 80.0},
+            new Object[] {null, 80.0},
+            new Object[] {file, null},
+            new Object[] {file, Double.NaN},
+            new Object[] {file, foreign},
+            new Object[] {new byte[] {1, 2, 3}, 80.0});
+    for (DeviceChoice device : Runs.DEVICES) {
+      List<Object[]> results = Runs.run(device, pipeline, rows).rows();
+      assertThat(results)
+          .extracting(EngineTest::statuses)
+          .containsExactly(
+              "value value value value",
+              "failed failed null failed",
+              "value value value value",
+              "null null null null",
+              "value null null null",
+              "value failed null failed",
+              "value foreign foreign foreign",
+              "failed failed null failed");
+      for (int row : new int[] {0, 2}) {
+        assertSame(results.get(row)[0], decoded, device);
+        assertSame(results.get(row)[1], OpenCv.apply(canny, opencv_imgproc::pyrDown), device);
+        assertSame(results.get(row)[2], canny, device);
+      }
+    }
+  }
+
+  @Test
+  void aHeaderThatClaimsTooManyPixelsIsRefused() {
+    PipelineBuilder builder = new PipelineBuilder();
+    builder.output(builder.add(new Node.Decode(0, DecodeMode.COLOR)), new Reader.Pixels());
+    Object[] row = {OpenCv.encode(".png", photo)};
+    assertThat((Exception) builder.build().onHost(row, 119_999)[0])
+        .hasMessageContaining("400x300")
+        .hasMessageContaining("119999");
+    assertThat(builder.build().onHost(row, 120_000)[0]).isInstanceOf(Image.class);
+  }
+
+  @Test
+  void batchesAreBoundedInBytesAndTheSteadyStateAllocatesNothing() {
+    List<Object[]> rows = Runs.rowsOf(Collections.nCopies(200, photo));
+    long batches = Runs.run(OPENCL_CPU, PYR_DOWN, rows).count(Counter.BATCHES);
+    assertThat(batches).isBetween(200L * photo.data().length / Runs.OPTIONS.batchBytes(), 20L);
+    long allocations = context.deviceMemory().usage().allocations();
+    Runs.run(OPENCL_CPU, PYR_DOWN, rows);
+    assertThat(context.deviceMemory().usage().allocations()).isEqualTo(allocations);
+  }
+
+  @Test
+  void aRowBeyondTheBudgetRunsInJavaInItsTurn() {
+    List<Image> images =
+        List.of(photo, Pictures.noise(random, new Shape(2500, 2000, 1, Depth.U8)), photo);
+    Runs.Results results = Runs.run(OPENCL_CPU, PYR_DOWN, Runs.rowsOf(images));
+    assertThat(results.count(Counter.ROWS_IN_JAVA)).isEqualTo(1);
+    for (int i = 0; i < images.size(); i++) {
+      assertSame(results.first(i), OpenCv.apply(images.get(i), opencv_imgproc::pyrDown), i);
+    }
+  }
+
+  @Test
+  void stackedRunsOnManyThreadsShareASmallBudget() throws Exception {
+    Image expected =
+        OpenCv.apply(OpenCv.apply(photo, opencv_imgproc::pyrDown), opencv_imgproc::pyrDown);
+    ExecutorService threads = Executors.newFixedThreadPool(6);
+    List<Future<Integer>> counts = new ArrayList<>();
+    for (int i = 0; i < 6; i++) {
+      counts.add(
+          threads.submit(
+              () -> {
+                int count = 0;
+                try (Run<Object> lower =
+                        Runs.start(
+                            OPENCL_CPU,
+                            PYR_DOWN,
+                            Runs.rowsOf(Collections.nCopies(90, photo)),
+                            (counter, amount) -> {});
+                    Run<Object> upper = engine.run(PYR_DOWN, lower, (counter, amount) -> {})) {
+                  for (; upper.hasNext(); count++) {
+                    assertSame(upper.next().values()[0], expected, count);
+                  }
+                }
+                return count;
+              }));
+    }
+    threads.shutdown();
+    for (Future<Integer> count : counts) {
+      assertThat(count.get()).isEqualTo(90);
+    }
+    assertThat(context.pinnedMemory().usage().held())
+        .isLessThanOrEqualTo(Runs.OPTIONS.pinnedBytes());
+  }
+
+  @Test
+  void closingEarlyGivesEverythingBack() {
+    try (Run<Object> run =
+        Runs.start(
+            OPENCL_CPU,
+            PYR_DOWN,
+            Runs.rowsOf(Collections.nCopies(100, photo)),
+            (counter, amount) -> {})) {
+      IntStream.range(0, 6).forEach(i -> run.next());
+      assertThat(context.pinnedMemory().usage().leased()).isPositive();
+    }
+  }
+
+  @Test
+  void aFailureOfTheSourceComesAfterTheRowsBeforeIt() {
+    Iterator<Row<Integer>> rows =
+        IntStream.range(0, 9)
+            .mapToObj(i -> new Row<>(Objects.checkIndex(i, 7), 0, new Object[] {photo}))
+            .iterator();
+    try (Run<Integer> run = engine.run(PYR_DOWN, rows, (counter, amount) -> {})) {
+      assertThat(IntStream.range(0, 7).mapToObj(i -> run.next().carried()))
+          .containsExactly(0, 1, 2, 3, 4, 5, 6);
+      assertThatThrownBy(run::hasNext).isInstanceOf(IndexOutOfBoundsException.class);
+    }
+  }
+
+  private static String statuses(Object[] outputs) {
+    return String.join(" ", Arrays.stream(outputs).map(EngineTest::status).toList());
+  }
+
+  private static String status(Object output) {
+    if (output instanceof Exception) {
+      return output instanceof ImageException ? "failed" : "foreign";
+    }
+    return output == null ? "null" : "value";
+  }
+}

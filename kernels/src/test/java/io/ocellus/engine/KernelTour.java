@@ -1,0 +1,115 @@
+package io.ocellus.engine;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.ops.canny.Canny;
+import io.ocellus.ops.encode.EncodePng;
+import io.ocellus.ops.pyramid.PyrDown;
+import io.ocellus.ops.stats.Stats;
+import io.ocellus.ops.stats.Tallies;
+import io.ocellus.pipeline.Node;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.pipeline.Pipeline;
+import io.ocellus.pipeline.PipelineBuilder;
+import io.ocellus.pipeline.Reader;
+import io.ocellus.testing.Pictures;
+import io.ocellus.testing.Runs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+
+/** A program for a JVM of its own, which takes every kernel through small images. */
+final class KernelTour {
+  /** Shows that the simulator reports what it should. */
+  private record Race() implements Operator {
+    @Override
+    public Shape shape(List<Shape> inputs, double[] numbers) {
+      return inputs.get(0);
+    }
+
+    @Override
+    public void onHost(List<Image> inputs, double[] numbers, Image output) {}
+
+    @Override
+    public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+      recorder.launch(
+          new DeviceKernel(DeviceKernel.program(KernelTour.class, "race.cl"), "race", 2),
+          1,
+          output);
+    }
+  }
+
+  private KernelTour() {}
+
+  public static void main(String[] arguments) {
+    Random random = new Random(8);
+    switch (arguments[0]) {
+      case "race" ->
+          Runs.run(
+              DeviceChoice.OPENCL_CPU,
+              Runs.of(new Race(), 0, new Reader.Pixels()),
+              Runs.rowsOf(List.of(Image.zeros(new Shape(4, 1, 1, Depth.U8)))));
+      case "operators" -> operators(random);
+      default ->
+          compare(
+              DeviceChoice.AUTO,
+              Runs.of(new PyrDown(), 0, new Reader.Pixels()),
+              Runs.rowsOf(Pictures.awkward(random, 1, Depth.U8)));
+    }
+    System.out.println(
+        "done on "
+            + new Engine(
+                    Runs.OPTIONS.on(
+                        arguments[0].equals("auto") ? DeviceChoice.AUTO : DeviceChoice.OPENCL_CPU))
+                .deviceName());
+  }
+
+  private static void operators(Random random) {
+    List<Object[]> rows = new ArrayList<>();
+    for (Shape shape :
+        List.of(
+            new Shape(1, 1, 1, Depth.U8),
+            new Shape(131, 35, 1, Depth.U8),
+            new Shape(32, 9, 1, Depth.U8),
+            new Shape(33, 18, 3, Depth.U8),
+            new Shape(5, 3, 2, Depth.S16))) {
+      rows.add(new Object[] {Pictures.noise(random, shape), 200.0, 800.0});
+    }
+    PipelineBuilder builder = new PipelineBuilder();
+    int image = builder.add(new Node.Pixels(0));
+    int edges = builder.add(new Node.Apply(new Canny(3, false), List.of(image), List.of(1, 2)));
+    builder.output(
+        builder.add(new Node.Apply(new Canny(7, true), List.of(image), List.of(1, 2))),
+        new Reader.Pixels());
+    for (int node : List.of(image, edges)) {
+      builder.output(builder.apply(new PyrDown(), node), new Reader.Pixels());
+      builder.output(builder.apply(new Tallies(), node), new Stats.FromTallies());
+      builder.output(node, EncodePng.ONE_BIT);
+    }
+    compare(DeviceChoice.OPENCL_CPU, builder.build(), rows);
+  }
+
+  private static void compare(DeviceChoice device, Pipeline pipeline, List<Object[]> rows) {
+    List<Object[]> actual = Runs.run(device, pipeline, rows).rows();
+    List<Object[]> expected = Runs.run(DeviceChoice.JAVA, pipeline, rows).rows();
+    for (int row = 0; row < rows.size(); row++) {
+      for (int i = 0; i < pipeline.outputs().size(); i++) {
+        if (!Objects.deepEquals(comparable(actual.get(row)[i]), comparable(expected.get(row)[i]))) {
+          System.out.printf("output %d of row %d differs%n", i, row);
+        }
+      }
+    }
+  }
+
+  private static Object comparable(Object output) {
+    if (output instanceof Image image) {
+      return image.data();
+    }
+    return output instanceof Exception failure ? failure.getMessage() : output;
+  }
+}

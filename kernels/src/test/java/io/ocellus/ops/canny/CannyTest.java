@@ -1,0 +1,138 @@
+package io.ocellus.ops.canny;
+
+import static io.ocellus.testing.Pictures.assertSame;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ocellus.engine.DeviceChoice;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Reader;
+import io.ocellus.testing.OpenCv;
+import io.ocellus.testing.Pictures;
+import io.ocellus.testing.Runs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CannyTest {
+  @ParameterizedTest
+  @CsvSource({
+    "3, false, 1",
+    "3, true, 1",
+    "5, false, 1",
+    "5, true, 1",
+    "7, false, 1",
+    "7, true, 1",
+    "3, false, 3",
+    "5, true, 3",
+    "7, false, 4",
+    "3, true, 4"
+  })
+  void equalsOpenCvWithEachRowsOwnThresholds(int aperture, boolean l2, int channels) {
+    Random random = new Random(aperture * 100L + channels * 2L + (l2 ? 1 : 0));
+    double scale = Math.pow(13, (aperture - 3) / 2.0);
+    List<Object[]> rows = new ArrayList<>();
+    for (Image image : Pictures.awkward(random, channels, Depth.U8)) {
+      rows.add(
+          new Object[] {
+            image, (random.nextDouble() * 300 - 30) * scale, random.nextDouble() * 700 * scale
+          });
+    }
+    assertEqualsOpenCv(new Canny(aperture, l2), rows);
+  }
+
+  @Test
+  void takesThresholdsBeyondEveryMagnitude() {
+    Image image = Pictures.blocks(new Random(1), new Shape(40, 30, 1, Depth.U8));
+    List<Object[]> rows = new ArrayList<>();
+    for (double[] pair :
+        new double[][] {{0, 0}, {-5, -1}, {-1, 300}, {340, 340}, {100, 1e6}, {1e6, 1e7}}) {
+      rows.add(new Object[] {image, pair[0], pair[1]});
+    }
+    assertEqualsOpenCv(new Canny(3, false), rows);
+    assertEqualsOpenCv(new Canny(3, true), rows);
+  }
+
+  @Test
+  void oneStrongPixelLightsAWholeSpiral() {
+    Image spiral = spiral(601, 6);
+    double high =
+        IntStream.range(100, 1000)
+            .filter(t -> lit(OpenCv.canny(spiral, t, t, 3, false)) == 1)
+            .findFirst()
+            .orElseThrow();
+    Image everyPeak = OpenCv.canny(spiral, 20, 20, 3, false);
+    assertThat(lit(everyPeak)).isGreaterThan(50_000);
+
+    for (DeviceChoice device : Runs.DEVICES) {
+      Runs.Results results =
+          Runs.run(
+              device,
+              Runs.of(new Canny(3, false), 2, new Reader.Pixels()),
+              List.of(new Object[] {spiral, 20.0, high}, new Object[] {spiral, 20.0, 1000.0}));
+      assertSame(results.first(0), everyPeak, device);
+      assertThat(lit((Image) results.first(1))).isZero();
+    }
+  }
+
+  @Test
+  void saysWhatIsWrongWithARow() {
+    List<Object[]> rows =
+        List.of(
+            new Object[] {Image.zeros(new Shape(4, 4, 2, Depth.U8)), 1.0, 2.0},
+            new Object[] {Image.zeros(new Shape(4, 4, 1, Depth.U16)), 1.0, 2.0},
+            new Object[] {Image.zeros(new Shape(4, 4, 1, Depth.U8)), Double.NaN, 2.0});
+    for (DeviceChoice device : Runs.DEVICES) {
+      assertThat(
+              Runs.run(device, Runs.of(new Canny(3, false), 2, new Reader.Pixels()), rows).rows())
+          .extracting(row -> ((Exception) row[0]).getMessage())
+          .containsExactly(
+              "img_canny needs a channel count of 1, 3 or 4, but the image has 2",
+              "img_canny needs a depth of u8, but the image is u16",
+              "img_canny needs thresholds that are numbers, but got NaN");
+    }
+  }
+
+  private static void assertEqualsOpenCv(Canny canny, List<Object[]> rows) {
+    for (DeviceChoice device : Runs.DEVICES) {
+      Runs.Results results = Runs.run(device, Runs.of(canny, 2, new Reader.Pixels()), rows);
+      for (int i = 0; i < rows.size(); i++) {
+        Object[] row = rows.get(i);
+        assertSame(
+            results.first(i),
+            OpenCv.canny(
+                (Image) row[0], (Double) row[1], (Double) row[2], canny.aperture(), canny.l2()),
+            device + " row " + i);
+      }
+    }
+  }
+
+  /** A faint band that winds inwards, with one brighter pixel at its inner end. */
+  private static Image spiral(int side, int band) {
+    Image image = Image.zeros(new Shape(side, side, 1, Depth.U8));
+    int x = band;
+    int y = band;
+    int[][] headings = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    for (int leg = 0, length = side - 3 * band; length > 2 * band; leg++) {
+      for (int step = 0;
+          step < length;
+          step++, x += headings[leg % 4][0], y += headings[leg % 4][1]) {
+        for (int i = 0; i < band * band; i++) {
+          image.data()[(y + i / band) * side + x + i % band] = 30;
+        }
+      }
+      length -= leg > 0 && leg % 2 == 0 ? 2 * band : 0;
+    }
+    image.data()[y * side + x + 3] = 75;
+    return image;
+  }
+
+  private static long lit(Image edges) {
+    return IntStream.range(0, edges.data().length).filter(i -> edges.data()[i] != 0).count();
+  }
+}
