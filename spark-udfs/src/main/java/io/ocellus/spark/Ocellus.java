@@ -4,6 +4,8 @@ import io.ocellus.spark.plan.Planning;
 import io.ocellus.spark.sql.Catalog;
 import io.ocellus.spark.sql.ImageFunction;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.SimpleFunctionRegistry;
 
 /** Switches Ocellus on in a running session. {@link OcellusExtensions} does so for all sessions. */
 public final class Ocellus {
@@ -15,8 +17,17 @@ public final class Ocellus {
       spark
           .sessionState()
           .functionRegistry()
-          .registerFunction(function.identifier(), function.info(), function::call);
+          .registerFunction(temporaryName(function), function.info(), function::call);
     }
     Planning.install(spark);
+  }
+
+  /**
+   * Spark's versions qualify the name in different ways, and their own call for it drops the help.
+   */
+  private static FunctionIdentifier temporaryName(ImageFunction function) {
+    SimpleFunctionRegistry scratch = new SimpleFunctionRegistry();
+    scratch.createOrReplaceTempFunction(function.name(), function::call, "java_udf");
+    return scratch.listFunction().head();
   }
 }

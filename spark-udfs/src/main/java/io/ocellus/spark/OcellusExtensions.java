@@ -5,6 +5,7 @@ import io.ocellus.spark.sql.Catalog;
 import io.ocellus.spark.sql.ImageFunction;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import scala.Tuple3;
 import scala.runtime.BoxedUnit;
 
@@ -14,7 +15,7 @@ public final class OcellusExtensions implements SparkSessionExtensionsProvider {
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     for (ImageFunction function : Catalog.FUNCTIONS) {
       extensions.injectFunction(
-          new Tuple3<>(function.identifier(), function.info(), function::call));
+          new Tuple3<>(FunctionIdentifier.apply(function.name()), function.info(), function::call));
     }
     // No hook reaches the optimizer's last batch, but a check rule runs before each optimization.
     extensions.injectCheckRule(

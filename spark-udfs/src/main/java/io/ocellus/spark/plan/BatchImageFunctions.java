@@ -10,7 +10,6 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.optimizer.ColumnPruning;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
@@ -29,9 +28,7 @@ final class BatchImageFunctions extends Rule<LogicalPlan> {
     if (plan instanceof Subquery subquery && subquery.correlated()) {
       return plan;
     }
-    LogicalPlan batched =
-        topDown(bottomUp(plan, node -> Projections.merged(Projections.aboveTopRows(node))));
-    return batched.fastEquals(plan) ? plan : ColumnPruning.apply(batched);
+    return topDown(bottomUp(plan, node -> Projections.merged(Projections.aboveTopRows(node))));
   }
 
   private static LogicalPlan bottomUp(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -67,9 +68,9 @@ final class Projections {
       Alias same = column instanceof Attribute ? moved.get(column.exprId()) : null;
       columns.add(same != null ? same : (NamedExpression) inlined((Expression) column, moved));
     }
-    boolean computesMore = left.size() > lower.child().output().size();
-    return new Project(
-        Seqs.of(columns), computesMore ? new Project(Seqs.of(left), lower.child()) : lower.child());
+    AttributeSet used = new Project(Seqs.of(columns), lower).references();
+    left.removeIf(column -> !used.contains(column.toAttribute()));
+    return new Project(Seqs.of(columns), new Project(Seqs.of(left), lower.child()));
   }
 
   private static boolean catchesAny(Expression column, Map<ExprId, Alias> moved) {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
@@ -31,10 +30,6 @@ public record ImageFunction(
 
   /** Stands for another expression. */
   record Rewrite(Function<List<Expression>, Expression> expression) implements Definition {}
-
-  public FunctionIdentifier identifier() {
-    return FunctionIdentifier.apply(name);
-  }
 
   public String signature() {
     return parameters.stream()

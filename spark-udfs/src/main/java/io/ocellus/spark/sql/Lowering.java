@@ -69,7 +69,7 @@ final class Lowering {
   private RowProgram.Result result(Expression chain) {
     OnFailure onFailure = chain instanceof Caught caught ? caught.onFailure() : OnFailure.RAISE;
     Term term = term(chain instanceof Caught caught ? caught.child() : chain);
-    Reader reader = term instanceof Term.Reading reading ? reading.reader() : Reader.PIXELS;
+    Reader reader = term instanceof Term.Reading reading ? reading.reader() : new Reader.Pixels();
     List<Picture> pictures = pictures(term);
     List<Integer> outputs =
         pictures.stream()

@@ -1,0 +1,189 @@
+package io.ocellus.spark;
+
+import static io.ocellus.spark.ImageFunctions.img_canny;
+import static io.ocellus.spark.ImageFunctions.img_decode;
+import static io.ocellus.spark.ImageFunctions.img_encode;
+import static io.ocellus.spark.ImageFunctions.img_error;
+import static io.ocellus.spark.ImageFunctions.img_gaussian_pyramid;
+import static io.ocellus.spark.ImageFunctions.img_info;
+import static io.ocellus.spark.ImageFunctions.img_pyr_down;
+import static io.ocellus.spark.ImageFunctions.img_stats;
+import static io.ocellus.spark.ImageFunctions.try_img;
+import static io.ocellus.spark.ImageFunctions.try_img_decode;
+import static io.ocellus.spark.Sessions.BAD;
+import static org.apache.spark.sql.functions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FunctionsTest {
+  private static final String ROW_OF_FIVE =
+      "named_struct('origin', 'here', 'height', 1, 'width', 5, 'nChannels', 1, 'mode', 0, 'data', X'0A32C85A1E')";
+  private static final List<SparkSession> SESSIONS =
+      List.of(Sessions.on("java"), Sessions.on("opencl-cpu"), Sessions.unbatched());
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          hex(img_pyr_down(FIVE).data)                                         | 367151
+          img_pyr_down(FIVE).origin                                            | here
+          hex(img_canny(FIVE, 100, 600.5BD).data)                              | 00FF00FF00
+          img_stats(FIVE)                                                      | {10.0, 200.0, 76.0, 67.4091, 5}
+          transform(img_gaussian_pyramid(FIVE, 5), level -> level.width)       | [5, 3, 2, 1, 1]
+          get(img_gaussian_pyramid(FIVE, 2), 2)                                |
+          hex(img_decode(img_encode(FIVE), 'UNCHANGED').data)                  | 0A32C85A1E
+          img_info(img_encode(FIVE, 'Png1'))                                   | {png, 5, 1, 1, 1}
+          img_info(content)                                                    | {jpeg, 451, 300, 3, 8}
+          img_info(X'00')                                                      |
+          img_pyr_down(content).mode                                           | 16
+          img_pyr_down(content).origin                                         |
+          img_canny(img_decode(content, 'gray', path), 1, 2).origin            | 1.jpg
+          img_pyr_down(named_struct('bytes', content, 'path', 'hub')).origin   | hub
+          img_canny(NULL, 1, 2)                                                |
+          img_canny(content, NULL, 2)                                          |
+          img_gaussian_pyramid(CAST(NULL AS BINARY), 2)                        |
+          img_error(content)                                                   |
+          img_error(X'')                                                       | the file is empty
+          img_error(img_encode(content, 'png1'))                               | a 1-bit image needs a channel count of 1, but the image has 3
+          img_error(img_stats(X'01').mean + 1)                                 | the file is not a JPEG or a PNG
+          img_error(img_canny(content, img_stats(X'').mean, 2))                | the file is empty
+          img_error(img_pyr_down(try_img_decode(X'')))                         |
+          img_error(img_encode(try_img(content), 'png1')) IS NULL              | false
+          try_img(img_gaussian_pyramid(X'', 2))[1]                             |
+          try_img(img_encode(content, 'png1'))                                 |
+          try_img(try_img(content)).width                                      | 451
+          """)
+  void gives(String expression, String expected) {
+    String value = "CAST(%s AS STRING)".formatted(expression.replace("FIVE", ROW_OF_FIVE));
+    for (SparkSession spark : SESSIONS) {
+      String actual =
+          spark.sql("SELECT %s FROM photos WHERE id = 1".formatted(value)).first().getString(0);
+      assertThat(actual == null ? null : actual.replaceAll("(\\.\\d{4})\\d+", "$1"))
+          .isEqualTo(expected);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          'width', 5      | 'width', 6               | must have 6 bytes of data, but has 5
+          'width', 5      | 'width', -5              | must be at least 1
+          'width', 5      | 'width', CAST(NULL AS INT) | the image's width is NULL
+          'mode', 0       | 'mode', 16               | the image's mode is 16
+          'mode', 0       | 'mode', -1               | Spark's image source could not decode
+          """)
+  void aStructThatDisagreesWithItselfFails(String sound, String broken, String reason) {
+    String image = ROW_OF_FIVE.replace(sound, broken);
+    for (SparkSession spark : SESSIONS) {
+      Row row =
+          spark
+              .sql("SELECT img_error(img_pyr_down(%s)), img_error(%s)".formatted(image, image))
+              .first();
+      assertThat(row.getString(0)).contains(reason).isEqualTo(row.getString(1));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          img_canny(content, 1, 2, 4)       | 'aperture' of img_canny is 4, but must be a constant: 3, 5 or 7
+          img_canny(content, 1, 2, id)      | 'aperture' of img_canny is a column of INT
+          img_canny(content, 'low', 2)      | 'low' of img_canny is 'low', but must be a number
+          img_canny(content, 1)             | img_canny(img, low, high, aperture=3, l2=false) cannot take 2 arguments
+          img_canny(content, 1, high => 2)  | by position
+          img_decode(content, 'grey')       | must be a constant: 'color', 'gray' or 'unchanged'
+          try_img_decode(path)              | 'bytes' of try_img_decode is a column of STRING
+          img_gaussian_pyramid(content, 0)  | from 1 to 32
+          img_gaussian_pyramid(content, NULL) | from 1 to 32
+          img_error()                       | img_error(expr) cannot take 0 arguments
+          try_img(img_canny(content, 1))    | cannot take 2 arguments
+          """)
+  void aWrongArgumentFailsAtAnalysis(String expression, String message) {
+    assertThatThrownBy(() -> SESSIONS.get(0).sql("SELECT %s FROM photos".formatted(expression)))
+        .isInstanceOf(AnalysisException.class)
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void aBadFileFailsTheQueryByName() {
+    for (SparkSession spark : SESSIONS) {
+      assertThatThrownBy(
+              () ->
+                  spark
+                      .sql("SELECT img_stats(img_decode(content, 'gray', path)) FROM mixed")
+                      .collectAsList())
+          .hasStackTraceContaining("Cannot process 13.jpg: the JPEG is truncated");
+      assertThatThrownBy(() -> spark.sql("SELECT img_stats(content) FROM mixed").collectAsList())
+          .hasStackTraceContaining("an image read from file:");
+    }
+  }
+
+  @Test
+  void columnFunctionsGiveNullAndTheReasonForTheBadRowAlone() {
+    Column content = col("content");
+    Column edges =
+        img_encode(
+            img_canny(
+                img_gaussian_pyramid(img_decode(content, "gray"), 3).getItem(2),
+                col("id"),
+                col("id").multiply(9),
+                5,
+                true),
+            "png1");
+    for (SparkSession spark : SESSIONS) {
+      for (Row row :
+          spark
+              .table("mixed")
+              .select(
+                  col("id"),
+                  img_info(try_img(edges)),
+                  img_stats(img_pyr_down(try_img_decode(content))),
+                  img_error(edges))
+              .collectAsList()) {
+        boolean bad = row.getInt(0) == BAD;
+        assertThat(List.of(row.isNullAt(1), row.isNullAt(2))).containsOnly(bad);
+        assertThat(row.getString(3)).isEqualTo(bad ? "the JPEG is truncated" : null);
+      }
+    }
+  }
+
+  @Test
+  void settingsAreReadForEachQuery() {
+    SparkSession spark = Sessions.on("java");
+    String query = "SELECT img_error(content) FROM photos WHERE id = 1";
+    spark.conf().set("spark.ocellus.maxPixels", 1000);
+    assertThat(spark.sql(query).first().getString(0)).contains("451x300", "1000 pixels");
+    spark.conf().set("spark.ocellus.batchBytes", "lots");
+    assertThatThrownBy(() -> spark.sql(query).first())
+        .hasStackTraceContaining("spark.ocellus.batchBytes is 'lots', but must be");
+    spark.conf().set("spark.ocellus.device", "cuda");
+    assertThatThrownBy(() -> spark.sql(query).first())
+        .hasStackTraceContaining("must be auto, gpu, opencl-cpu or java");
+  }
+
+  @Test
+  void registeringAffectsOneSessionAndCanBeRepeated() {
+    SparkSession spark = Sessions.on("java");
+    Ocellus.register(spark);
+    assertThat(spark.experimental().extraOptimizations().size()).isEqualTo(1);
+    assertThatThrownBy(() -> Sessions.plain().sql("SELECT img_info(NULL)"))
+        .isInstanceOf(AnalysisException.class);
+  }
+}

@@ -1,0 +1,241 @@
+package io.ocellus.spark;
+
+import static io.ocellus.spark.Sessions.BAD;
+import static io.ocellus.spark.Sessions.batchedRows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ocellus.runtime.Context;
+import io.ocellus.runtime.Device;
+import io.ocellus.runtime.Devices;
+import io.ocellus.runtime.Event;
+import java.util.HexFormat;
+import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.ExplainMode;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.junit.jupiter.api.Test;
+
+/** Each query must give what it gives unbatched, and must batch as many rows as it should. */
+class PlanningTest {
+  private static final String EDGES = "img_canny(img_decode(content, 'gray'), 100, 200)";
+  private static final String COUNT = "img_stats(" + EDGES + ").nonzero";
+  private static final SparkSession BATCHED = Sessions.on("opencl-cpu");
+  private static final SparkSession UNBATCHED = Sessions.unbatched();
+
+  @Test
+  void allFunctionsOfASelectAreOneOperatorThatExplainShows() {
+    Dataset<Row> query =
+        same(
+            "SELECT id, %s, img_encode(%s, 'png1'), img_gaussian_pyramid(content, 5)[4], img_error(content) FROM photos"
+                .formatted(COUNT, EDGES));
+    assertThat(batchedRows(query)).containsExactly(20L);
+    assertThat(Sessions.metric(query, "rows_in_java")).containsExactly(0L);
+    assertThat(query.queryExecution().executedPlan().toString())
+        .containsPattern("ImageBatch .*img_canny\\(img_decode\\(content");
+    assertThat(query.queryExecution().explainString(ExplainMode.fromString("formatted")))
+        .contains("ImageBatch");
+  }
+
+  @Test
+  void localDataIsNotComputedOnTheDriver() {
+    String file = HexFormat.of().formatHex(Sessions.sample("chelsea"));
+    assertThat(
+            batchedRows(same("SELECT %s FROM VALUES (X'%s') AS t(content)".formatted(COUNT, file))))
+        .containsExactly(1L);
+    assertThat(batchedRows(same("SELECT img_stats(X'%s')".formatted(file)))).containsExactly(1L);
+  }
+
+  @Test
+  void aFilterOnAResultComputesItOnce() {
+    Dataset<Row> query =
+        same(
+            "SELECT id, e FROM (SELECT id, %s AS e FROM photos) WHERE img_stats(e).nonzero > 10000"
+                .formatted(EDGES));
+    assertThat(query.count()).isBetween(1L, 19L);
+    assertThat(batchedRows(query)).containsExactly(20L);
+  }
+
+  @Test
+  void aFilterKeepsPushdownAndPruning() {
+    Dataset<Row> query = same("SELECT 1 FROM photos WHERE id < 6 AND %s > 0".formatted(COUNT));
+    assertThat(batchedRows(query)).containsExactly(6L);
+    FileSourceScanExec scan =
+        (FileSourceScanExec)
+            Sessions.operators(query).stream()
+                .filter(FileSourceScanExec.class::isInstance)
+                .findFirst()
+                .orElseThrow();
+    assertThat(scan.requiredSchema().fieldNames()).containsExactly("id", "content");
+    assertThat(scan.metadata().apply("PushedFilters")).contains("LessThan(id,6)");
+  }
+
+  @Test
+  void aFilterShieldsTheSelectFromBadRows() {
+    assertThat(
+            batchedRows(
+                same("SELECT id, %s FROM mixed WHERE img_error(content) IS NULL".formatted(COUNT))))
+        .containsExactly(20L);
+    same("SELECT id FROM mixed WHERE img_error(content) IS NULL AND %s > 0".formatted(COUNT));
+    same("SELECT sum(%s) FILTER (WHERE id <> %d) FROM mixed".formatted(COUNT, BAD));
+  }
+
+  @Test
+  void aChainThatUsesALambdasVariableStaysInTheLambda() {
+    assertThat(
+            batchedRows(
+                same(
+                    "SELECT transform(array(50, 150), t -> img_stats(img_canny(content, t, 200)).nonzero) FROM photos WHERE id < 3")))
+        .isEmpty();
+    assertThat(
+            batchedRows(
+                same(
+                    "SELECT transform(img_gaussian_pyramid(content, 3), level -> img_stats(level).mean) FROM photos WHERE id < 3")))
+        .containsExactly(3L);
+  }
+
+  @Test
+  void aBranchIsComputedOnlyForItsRows() {
+    String guarded = "img_stats(img_canny(content, 100 div id, 200)).nonzero";
+    Dataset<Row> query =
+        same(
+            "SELECT CASE WHEN id = 0 THEN -1 WHEN id < 3 THEN %s END, if(id > 17, %s, 0) FROM mixed"
+                .formatted(guarded, COUNT));
+    // Had the bad file been read, its row would have been run again in Java.
+    assertThat(Sessions.metric(query, "rows_in_java")).containsExactly(0L);
+    same("SELECT CASE WHEN img_error(content) IS NULL THEN %s END FROM mixed".formatted(COUNT));
+  }
+
+  @Test
+  void anArgumentThatThrowsFailsTheQueryOnlyWhereItIsReached() {
+    String throwing =
+        "img_stats(img_canny(content, if(id = 2, raise_error('no threshold'), 100), 200)).nonzero";
+    same(
+        "SELECT id = 2 OR %s > 0, coalesce(nullif(id, 3), %s) FROM photos WHERE id < 5"
+            .formatted(throwing, throwing));
+    assertThatThrownBy(
+            () -> BATCHED.sql("SELECT try_img(%s) FROM photos".formatted(throwing)).collectAsList())
+        .hasStackTraceContaining("no threshold");
+  }
+
+  @Test
+  void eachRowSeesItsOwnInputFile() {
+    Dataset<Row> query =
+        same(
+            "SELECT id, input_file_name(), input_file_block_length(), img_pyr_down(img_decode(content, 'gray', input_file_name())).origin,"
+                + " img_stats(img_canny(content, img_stats(content).mean, 200)).nonzero FROM photos");
+    assertThat(batchedRows(query)).containsExactly(20L, 20L);
+    assertThat(query.collectAsList().stream().map(row -> row.getString(1)).distinct()).hasSize(3);
+  }
+
+  @Test
+  void aLimitComputesLittleAndIgnoresBadRowsBeyondIt() {
+    assertThat(Sessions.metric(same("SELECT %s FROM photos LIMIT 3".formatted(COUNT)), "batches"))
+        .containsExactly(1L);
+    same(
+        "SELECT %s FROM (SELECT * FROM mixed WHERE id BETWEEN %d AND %d) LIMIT 2"
+            .formatted(COUNT, BAD - 2, BAD));
+  }
+
+  @Test
+  void orderByWithALimitComputesOnlyTheTopRows() {
+    Dataset<Row> query =
+        same("SELECT %s FROM (SELECT * FROM photos ORDER BY id DESC) LIMIT 3".formatted(COUNT));
+    assertThat(batchedRows(query)).containsExactly(3L);
+    assertThat(query.queryExecution().executedPlan().toString()).contains("TakeOrderedAndProject");
+  }
+
+  @Test
+  void generatorsAndAggregatesAreBatched() {
+    assertThat(
+            batchedRows(
+                same(
+                    "SELECT id, level.width FROM photos LATERAL VIEW explode(img_gaussian_pyramid(content, 3)) AS level")))
+        .containsExactly(20L);
+    assertThat(
+            batchedRows(
+                same(
+                    "SELECT id %% 3, sum(%s), max(img_encode(%s)) FROM photos GROUP BY 1"
+                        .formatted(COUNT, EDGES))))
+        .containsExactly(20L);
+    assertThat(batchedRows(same("SELECT %s, count(*) FROM photos GROUP BY 1".formatted(COUNT))))
+        .containsExactly(20L);
+  }
+
+  @Test
+  void chainsOverGroupsJoinsAndSubqueriesGiveTheSame() {
+    same("SELECT %s, img_stats(max(content)).max FROM photos GROUP BY content".formatted(COUNT));
+    same(
+        "SELECT a.id, b.id FROM photos a JOIN photos b ON a.id = b.id + 17 AND img_stats(img_canny(a.content, b.id, 200)).nonzero > 0");
+    same(
+        "SELECT id FROM photos WHERE id IN (SELECT id FROM photos WHERE id < 8 AND %s > 10000)"
+            .formatted(COUNT));
+    same(
+        "SELECT id, (SELECT max(%s) FROM photos b WHERE b.id = a.id AND b.id < 4) FROM photos a"
+            .formatted(COUNT));
+    same(
+        "SELECT img_stats(img_canny(content, (SELECT max(id) FROM photos), 200)) FROM photos WHERE id < 2");
+  }
+
+  @Test
+  void aColumnAndAnotherMadeFromItShareOnePipeline() {
+    String query =
+        "SELECT a, twice, img_pyr_down(a) FROM (SELECT id * 2 AS twice, img_pyr_down(content) AS a FROM photos)";
+    assertThat(batchedRows(same(query))).containsExactly(20L);
+  }
+
+  @Test
+  void randomArgumentsAreDrawnOnceForEachRow() {
+    same(
+        "SELECT id, img_stats(img_canny(content, rand(1) * 200, 200)).nonzero FROM photos WHERE %s > 10000"
+            .formatted(COUNT));
+  }
+
+  @Test
+  void resultsSurviveSortsShufflesAndTheCache() {
+    same(
+        "SELECT id, img_gaussian_pyramid(content, 6)[5] AS small FROM photos DISTRIBUTE BY id % 2 SORT BY id");
+    String query = "SELECT id, %s AS n FROM photos".formatted(COUNT);
+    Dataset<Row> cached = BATCHED.sql(query).cache();
+    assertThat(cached.count()).isEqualTo(20);
+    assertThat(batchedRows(same(query))).isEmpty();
+    cached.unpersist();
+  }
+
+  @Test
+  void manyPartitionsAndTwoJobsShareOneContextAndBuildEachProgramOnce() {
+    for (int job = 0; job < 2; job++) {
+      assertThat(
+              BATCHED
+                  .table("photos")
+                  .repartition(10)
+                  .selectExpr(COUNT, "img_pyr_down(content)")
+                  .collectAsList())
+          .hasSize(20);
+    }
+    Context context =
+        Context.of(Devices.find().first(Device.Type.CPU).orElseThrow(), new Context.Budgets(1, 1));
+    assertThat(Context.createdCount()).isEqualTo(1);
+    assertThat(context.buildCounts().values()).hasSizeGreaterThanOrEqualTo(4).containsOnly(1);
+    assertThat(context.leasedLanes()).isZero();
+    assertThat(context.pinnedMemory().usage().leased()).isZero();
+    assertThat(Event.openCount()).isZero();
+  }
+
+  private static Dataset<Row> same(String query) {
+    Dataset<Row> batched = BATCHED.sql(query);
+    List<String> rows = text(batched);
+    assertThat(rows).isNotEmpty().isEqualTo(text(UNBATCHED.sql(query)));
+    return batched;
+  }
+
+  private static List<String> text(Dataset<Row> query) {
+    return query.collectAsList().stream()
+        .map(row -> DigestUtils.sha256Hex(row.json()))
+        .sorted()
+        .toList();
+  }
+}
