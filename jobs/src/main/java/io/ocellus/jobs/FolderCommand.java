@@ -75,6 +75,9 @@ abstract class FolderCommand implements Callable<Integer> {
     if (listing.images().isEmpty()) {
       throw new Refusal("the input %s holds no images".formatted(input));
     }
+    if (to.exists("")) {
+      requireNoLinkInto(to, listing);
+    }
     long start = System.nanoTime();
     String devices = SessionOptions.devicesOfExecutors(spark);
     to.delete();
@@ -100,6 +103,17 @@ abstract class FolderCommand implements Callable<Integer> {
       out.printf("The failures are listed in %s%n", to.describe(Failures.FOLDER));
     }
     return failOnError && job.failures() > 0 ? 1 : 0;
+  }
+
+  private void requireNoLinkInto(Folder to, Listing listing) throws IOException {
+    String inside = to.canonical("") + "/";
+    for (Folder.Entry image : listing.images()) {
+      if ((listing.root().canonical(image.key()) + "/").startsWith(inside)) {
+        throw new Refusal(
+            "the output %s is or contains the input %s"
+                .formatted(output, listing.root().describe(image.key())));
+      }
+    }
   }
 
   private void requireSafe(Folder from, Folder to) throws IOException {

@@ -13,7 +13,10 @@ final class ProgressBar implements AutoCloseable {
   private static final int STEPS = 20;
 
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+
+  @SuppressWarnings("SystemConsoleNull") // Its replacement needs Java 22.
   private final boolean onTerminal = System.console() != null;
+
   private final PrintWriter out;
   private final long total;
   private final LongSupplier done;

@@ -44,12 +44,21 @@ public final class BenchCommand implements Callable<Integer> {
       description = "What to time: jobs, stages or both.")
   private List<Part> parts;
 
+  @Option(
+      names = "--frame",
+      paramLabel = "FILE",
+      description = "Also time the device's stages on copies of this one image.")
+  private List<Path> frames = new ArrayList<>();
+
   @Mixin private SessionOptions session;
   @Spec private CommandSpec spec;
 
   @Override
   public Integer call() throws IOException {
-    List<byte[]> files = readPhotos();
+    List<byte[]> files = read(photos);
+    if (files.isEmpty()) {
+      throw new Refusal("there is no JPEG or PNG file in " + photos);
+    }
     SparkSession spark = session.open();
     int cores = spark.sparkContext().defaultParallelism();
     if (rows < cores) {
@@ -62,24 +71,21 @@ public final class BenchCommand implements Callable<Integer> {
       new JobBench(spark, out).run(files, rows);
     }
     if (parts.contains(Part.STAGES)) {
-      new StageBench(SessionOptions.engineOptions(spark), out).run(files);
+      new StageBench(SessionOptions.engineOptions(spark), out).run(files, read(frames));
     }
     out.printf("device: %s%n", SessionOptions.devicesOfExecutors(spark));
     return 0;
   }
 
-  private List<byte[]> readPhotos() throws IOException {
+  private static List<byte[]> read(List<Path> places) throws IOException {
     PathMatcher isPhoto = FileSystems.getDefault().getPathMatcher("regex:(?i).*\\.(jpe?g|png)");
     List<byte[]> files = new ArrayList<>();
-    for (Path given : photos) {
+    for (Path given : places) {
       try (Stream<Path> tree = Files.walk(given)) {
         for (Path file : tree.filter(isPhoto::matches).sorted().toList()) {
           files.add(Files.readAllBytes(file));
         }
       }
-    }
-    if (files.isEmpty()) {
-      throw new Refusal("there is no JPEG or PNG file in " + photos);
     }
     return files;
   }

@@ -8,7 +8,6 @@ import io.ocellus.engine.EngineOptions;
 import io.ocellus.engine.ResidentBatch;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
-import io.ocellus.image.Shape;
 import io.ocellus.ops.canny.Canny;
 import io.ocellus.ops.encode.EncodePng;
 import io.ocellus.ops.pyramid.PyrDown;
@@ -21,15 +20,15 @@ import java.io.PrintWriter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Times single stages: the host's on one thread, and the device's on pixels that are there. */
 record StageBench(EngineOptions options, PrintWriter out) {
   private static final long SECOND = 1_000_000_000;
-  private static final int PHOTOS_PER_BATCH = 240;
-  private static final int FRAMES_PER_BATCH = 32;
+
+  /** More than a GPU's cache holds. */
+  private static final long PIXELS_PER_BATCH = 128_000_000;
 
   /** Has a mask widened on the device, which is the output that other libraries are timed with. */
   private record AsBytes() implements Reader {
@@ -44,7 +43,7 @@ record StageBench(EngineOptions options, PrintWriter out) {
     }
   }
 
-  void run(List<byte[]> files) {
+  void run(List<byte[]> files, List<byte[]> frames) {
     List<Image> photos =
         files.stream().map(file -> ImageFiles.open(file).decode(DecodeMode.GRAY)).toList();
     onHost("decode to gray", files, photos, file -> ImageFiles.open(file).decode(DecodeMode.GRAY));
@@ -65,24 +64,26 @@ record StageBench(EngineOptions options, PrintWriter out) {
 
     Engine engine = new Engine(options);
     if (!engine.deviceName().equals(DeviceChoice.JAVA.word())) {
-      List<Image> batch =
-          IntStream.range(0, PHOTOS_PER_BATCH)
-              .mapToObj(i -> photos.get(i % photos.size()))
-              .toList();
-      List<Image> frames = Collections.nCopies(FRAMES_PER_BATCH, tiled(photos.get(0), 1920, 1080));
+      List<Image> batch = repeated(photos);
+
       onDevice(engine, "Canny, photos", canny(new AsBytes()), batch);
-      onDevice(engine, "Canny, 1080p", canny(new AsBytes()), frames);
+
       onDevice(engine, "pyrDown, photos", pyrDown, batch);
-      onDevice(engine, "pyrDown, 1080p", pyrDown, frames);
+      for (byte[] file : frames) {
+        Image frame = ImageFiles.open(file).decode(DecodeMode.GRAY);
+        String size = frame.shape().width() + "x" + frame.shape().height();
+        List<Image> copies = repeated(List.of(frame));
+        onDevice(engine, "Canny, " + size, canny(new AsBytes()), copies);
+        onDevice(engine, "pyrDown, " + size, pyrDown, copies);
+      }
     }
   }
 
-  private <T> void onHost(
-      String name, List<T> inputs, List<Image> photos, Function<T, Object> stage) {
+  private <T> void onHost(String name, List<T> inputs, List<Image> photos, Consumer<T> stage) {
     long best = Long.MAX_VALUE;
     for (long end = System.nanoTime() + 2 * SECOND; System.nanoTime() < end; ) {
       long start = System.nanoTime();
-      inputs.forEach(stage::apply);
+      inputs.forEach(stage);
       best = Math.min(best, System.nanoTime() - start);
     }
     out.printf(
@@ -129,7 +130,8 @@ record StageBench(EngineOptions options, PrintWriter out) {
 
   private static Pipeline pyrDown() {
     PipelineBuilder builder = new PipelineBuilder();
-    builder.status(builder.apply(new PyrDown(), builder.add(new Node.Pixels(0))), Reader.PIXELS);
+    builder.status(
+        builder.apply(new PyrDown(), builder.add(new Node.Pixels(0))), new Reader.Pixels());
     return builder.build();
   }
 
@@ -139,14 +141,11 @@ record StageBench(EngineOptions options, PrintWriter out) {
     return mask;
   }
 
-  private static Image tiled(Image photo, int width, int height) {
-    Image frame = Image.zeros(new Shape(width, height, 1, Depth.U8));
-    Shape tile = photo.shape();
-    for (int i = 0; i < frame.data().length; i++) {
-      frame.data()[i] =
-          photo.data()[i / width % tile.height() * tile.width() + i % width % tile.width()];
-    }
-    return frame;
+  private static List<Image> repeated(List<Image> images) {
+    return Collections.nCopies((int) Math.max(1, PIXELS_PER_BATCH / pixels(images)), images)
+        .stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static long pixels(List<Image> images) {

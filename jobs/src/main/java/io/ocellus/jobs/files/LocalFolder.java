@@ -62,8 +62,9 @@ record LocalFolder(URI uri) implements Folder {
   @Override
   public void write(String key, byte[] content) throws IOException {
     Path file = path(key);
-    if (!Files.isDirectory(file.getParent())) {
-      Files.createDirectories(file.getParent());
+    Path folder = file.resolveSibling("");
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
     }
     Files.write(file, content);
   }
