@@ -115,6 +115,8 @@
             <environmentVariables>
               <!-- PoCL's compiler installs signal handlers; libjsig chains them behind the JVM's. -->
               <LD_PRELOAD>${java.home}/lib/libjsig.so</LD_PRELOAD>
+              <!-- Each run starts with an empty cache, and leaves the user's alone. -->
+              <OCELLUS_CACHE>${project.build.directory}/cache-${maven.build.timestamp}</OCELLUS_CACHE>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
           </configuration>

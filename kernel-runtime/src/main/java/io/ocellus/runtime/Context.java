@@ -26,8 +26,8 @@ public final class Context {
   private final Device device;
   private final cl_context handle;
   private final Queue ownQueue;
-  private final Map<ProgramSource, Program> programs = new ConcurrentHashMap<>();
-  private final Map<ProgramSource, Integer> builds = new ConcurrentHashMap<>();
+  private final Programs programs;
+  private final GroupSizes groupSizes;
   private final Deque<Lane> idleLanes = new ConcurrentLinkedDeque<>();
   private final AtomicInteger leasedLanes = new AtomicInteger();
   private final Pool<DeviceBuffer> deviceMemory;
@@ -42,6 +42,9 @@ public final class Context {
         created(
             "clCreateContext", code -> CL.clCreateContext(properties, 1, ids, null, null, code));
     CREATED.incrementAndGet();
+    DiskCache disk = DiskCache.ofUser();
+    this.programs = new Programs(this, disk);
+    this.groupSizes = new GroupSizes(device, disk);
 
     long largest = Math.min(device.largestBufferBytes(), Integer.MAX_VALUE);
     long deviceBudget = Math.min(budgets.deviceBytes(), device.memoryBytes() / 2);
@@ -74,6 +77,10 @@ public final class Context {
     return pinnedMemory;
   }
 
+  public GroupSizes groupSizes() {
+    return groupSizes;
+  }
+
   /** A buffer outside the pools, which the caller closes. */
   public DeviceBuffer allocate(long bytes) {
     return new DeviceBuffer(this, CL.CL_MEM_READ_WRITE, bytes);
@@ -96,9 +103,9 @@ public final class Context {
     return leasedLanes.get();
   }
 
-  /** How often each program was built. */
+  /** How often each program was built from source. */
   public Map<ProgramSource, Integer> buildCounts() {
-    return Map.copyOf(builds);
+    return programs.buildCounts();
   }
 
   /**
@@ -114,13 +121,8 @@ public final class Context {
     idleLanes.addFirst(lane);
   }
 
-  Program program(ProgramSource source) {
-    return programs.computeIfAbsent(
-        source,
-        key -> {
-          builds.merge(key, 1, Integer::sum);
-          return Program.build(this, key);
-        });
+  Programs programs() {
+    return programs;
   }
 
   cl_context handle() {

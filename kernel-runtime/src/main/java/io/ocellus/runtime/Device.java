@@ -58,6 +58,18 @@ public final class Device {
     return Info.int64(CALL, info(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE));
   }
 
+  /** Names a fact about a kernel that holds only for this model, this driver and that very text. */
+  String cacheKey(String fact, Kernel.Signature kernel) {
+    return String.join(
+        "\n",
+        fact,
+        platformName(),
+        name(),
+        driverVersion(),
+        kernel.toString(),
+        kernel.program().text());
+  }
+
   cl_platform_id platform() {
     return platform;
   }

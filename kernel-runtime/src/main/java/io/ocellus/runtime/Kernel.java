@@ -3,7 +3,6 @@ package io.ocellus.runtime;
 import static io.ocellus.runtime.OpenClException.check;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.cl_event;
 import org.jocl.cl_kernel;
@@ -21,12 +20,6 @@ public final class Kernel {
     this.signature = signature;
     this.defaultQueue = defaultQueue;
     this.handle = program.createKernel(signature.name());
-    try {
-      requireDeclared(signature.parameters());
-    } catch (RuntimeException e) {
-      CL.clReleaseKernel(handle);
-      throw e;
-    }
   }
 
   /** Enqueues one launch. The caller closes the event. */
@@ -73,20 +66,6 @@ public final class Kernel {
                     arguments[i].getClass().getSimpleName()));
       }
       check("clSetKernelArg", parameters.get(i).bind(handle, i, arguments[i]));
-    }
-  }
-
-  private void requireDeclared(List<Parameter> expected) {
-    int count =
-        Info.int32(
-            "clGetKernelInfo",
-            (size, value, got) ->
-                CL.clGetKernelInfo(handle, CL.CL_KERNEL_NUM_ARGS, size, value, got));
-    List<Parameter> declared =
-        IntStream.range(0, count).mapToObj(i -> Parameter.declared(handle, i)).toList();
-    if (!declared.equals(expected)) {
-      throw new IllegalArgumentException(
-          "%s declares %s, but is called with %s".formatted(signature.name(), declared, expected));
     }
   }
 }

@@ -31,7 +31,7 @@ public final class Lane implements AutoCloseable {
   /** Builds the program if no lane has yet, and checks the signature against it. */
   public Kernel kernel(Kernel.Signature signature) {
     return kernels.computeIfAbsent(
-        signature, key -> new Kernel(context.program(key.program()), key, queues.get(0)));
+        signature, key -> new Kernel(context.programs().with(key), key, queues.get(0)));
   }
 
   /** Hands the lane back to its context. Call it once for each lease. */

@@ -4,6 +4,7 @@ import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
 import io.ocellus.runtime.TensorView;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file whose header has been read. A fault in it is an {@link io.ocellus.image.ImageException}.
@@ -15,6 +16,11 @@ public interface EncodedImage {
   Shape shape(DecodeMode mode);
 
   Image decode(DecodeMode mode);
+
+  /** Null if only the host can decode this file. */
+  default @Nullable DeviceDecoder deviceDecoder() {
+    return null;
+  }
 
   /**
    * Decodes into rows of bytes in a direct buffer, which saves a copy where the codec allows it.

@@ -41,6 +41,11 @@ public record DeviceKernel(ProgramSource program, String name, int groupSize) {
     };
   }
 
+  /** What a tuned size is kept under. */
+  public Kernel.Signature untuned() {
+    return new Kernel.Signature(program, name, PARAMETERS);
+  }
+
   public Kernel.Signature signature(int items) {
     return new Kernel.Signature(program.define("GROUP_SIZE", items), name, PARAMETERS);
   }

@@ -18,7 +18,7 @@ public record Plane(Shape shape, Span span) implements Shaped {
   }
 
   /** The rows of bytes, for a plane that starts at this offset of a buffer. */
-  public TensorView rowsAt(long offset) {
+  public static TensorView rowsAt(Shape shape, long offset) {
     return TensorView.of(offset, 1, Span.ALIGNMENT, shape.rowBytes(), shape.height());
   }
 }

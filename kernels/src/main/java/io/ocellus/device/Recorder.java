@@ -1,9 +1,21 @@
 package io.ocellus.device;
 
 import io.ocellus.image.Shape;
+import java.nio.ByteBuffer;
 
 /** Takes down one row's work on the device. The batch joins the launches of all its rows. */
 public interface Recorder {
+  /** Writes a span's bytes. If it finds the row's file bad, the row is run on the host. */
+  interface Filler {
+    void fill(ByteBuffer buffer, int position);
+  }
+
+  /** Memory that the host fills before the batch starts. The buffer is little-endian. */
+  Span upload(long bytes, Filler filler);
+
+  /** A {@code uint} that the row's kernels must set: to 0, or else the row is run on the host. */
+  Span doubt();
+
   /** Device memory that starts with no defined content. */
   Span scratch(long bytes);
 

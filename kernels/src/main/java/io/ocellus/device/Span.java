@@ -16,6 +16,10 @@ public record Span(Region region, long offset) {
     UPLOAD
   }
 
+  public Span plus(long bytes) {
+    return new Span(region, offset + bytes);
+  }
+
   public static long aligned(long bytes) {
     return (bytes + ALIGNMENT - 1) & -ALIGNMENT;
   }

@@ -69,7 +69,7 @@ final class Batch implements AutoCloseable {
     Queue queue = lane.nextQueue();
     DeviceBuffer memory = upload(queue);
     for (Launches.Joined launch : launches) {
-      follow(launch.enqueue(lane, queue, memory, launch.kernel().groupSize()));
+      follow(launch.enqueue(lane, queue, memory));
     }
     int bytes = placement.start(Region.UPLOAD) - placement.mirrorStart();
     if (bytes > 0) {

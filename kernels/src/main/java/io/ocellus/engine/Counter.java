@@ -4,7 +4,9 @@ package io.ocellus.engine;
 public enum Counter {
   ROWS("rows"),
   BATCHES("batches on the device"),
-  ROWS_IN_JAVA("rows run in Java");
+  ROWS_IN_JAVA("rows run in Java"),
+  DECODED_ON_DEVICE("files decoded on the device"),
+  DECODED_ON_HOST("files decoded on the host");
 
   /** Receives a run's counts, on the thread that reads the run. */
   public interface Sink {

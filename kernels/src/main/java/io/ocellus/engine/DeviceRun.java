@@ -66,13 +66,17 @@ final class DeviceRun<T> implements Run<T> {
     }
     UnderWay<T> oldest = underWay.getFirst();
     Batcher.Planned<T> planned = oldest.rows().next();
-    @Nullable Object[] outputs = planned.plan() == null ? null : oldest.batch().outputs(taken++);
+    RowPlan plan = planned.plan();
+    @Nullable Object[] outputs = plan == null ? null : oldest.batch().outputs(taken++);
     if (!oldest.rows().hasNext()) {
       underWay.removeFirst().batch().close();
       taken = 0;
       depth = 2;
     }
+    int onDevice = plan == null || outputs == null ? 0 : plan.deviceDecodes();
     counts.add(Counter.ROWS, 1);
+    counts.add(Counter.DECODED_ON_DEVICE, onDevice);
+    counts.add(Counter.DECODED_ON_HOST, pipeline.decodes(planned.row().values()) - onDevice);
     if (outputs == null) {
       counts.add(Counter.ROWS_IN_JAVA, 1);
       outputs = pipeline.onHost(planned.row().values(), maxPixels);

@@ -4,6 +4,7 @@ import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.Device;
 import io.ocellus.runtime.Devices;
+import io.ocellus.runtime.Pool;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,21 @@ public final class Engine {
 
   public String deviceName() {
     return device.map(Device::name).orElse(DeviceChoice.JAVA.word());
+  }
+
+  public boolean usesOpenCl() {
+    return device.isPresent();
+  }
+
+  /** What the pools hold, in words. */
+  public String memoryUse() {
+    Pool.Usage pinned = context().pinnedMemory().usage();
+    Pool.Usage onDevice = context().deviceMemory().usage();
+    return "%d MiB pinned and %d MiB on the device, after %d allocations"
+        .formatted(
+            pinned.held() >> 20,
+            onDevice.held() >> 20,
+            pinned.allocations() + onDevice.allocations());
   }
 
   public <T> Run<T> run(Pipeline pipeline, Iterator<Row<T>> rows, Counter.Sink counts) {

@@ -16,6 +16,7 @@ record HostRun<T>(Pipeline pipeline, long maxPixels, Iterator<Row<T>> rows, Coun
     Row<T> row = rows.next();
     counts.add(Counter.ROWS, 1);
     counts.add(Counter.ROWS_IN_JAVA, 1);
+    counts.add(Counter.DECODED_ON_HOST, pipeline.decodes(row.values()));
     return row.with(pipeline.onHost(row.values(), maxPixels));
   }
 

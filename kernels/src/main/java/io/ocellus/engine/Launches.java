@@ -21,6 +21,14 @@ import java.util.Map;
 final class Launches {
   /** One kernel over all the rows that need it. */
   record Joined(DeviceKernel kernel, int table, int rows, int groups) {
+    Event enqueue(Lane lane, Queue queue, DeviceBuffer arena) {
+      return enqueue(
+          lane,
+          queue,
+          arena,
+          lane.context().groupSizes().of(kernel.untuned()).orElse(kernel.groupSize()));
+    }
+
     Event enqueue(Lane lane, Queue queue, DeviceBuffer arena, int groupSize) {
       Launch launch =
           Launch.over(Range.of((long) groups * groupSize))

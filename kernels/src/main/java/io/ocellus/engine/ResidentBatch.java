@@ -5,6 +5,7 @@ import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.DeviceBuffer;
 import io.ocellus.runtime.Event;
+import io.ocellus.runtime.GroupSizes;
 import io.ocellus.runtime.Lane;
 import io.ocellus.runtime.Queue;
 import java.util.ArrayList;
@@ -42,15 +43,29 @@ public final class ResidentBatch implements AutoCloseable {
     this.arena = batch.upload(queue);
   }
 
-  public Timing time(int passes) {
+  List<DeviceKernel> kernels() {
+    return batch.launches().stream().map(Launches.Joined::kernel).distinct().toList();
+  }
+
+  GroupSizes groupSizes() {
+    return lane.context().groupSizes();
+  }
+
+  /** Kernels that are not given a work-group size run with their usual one. */
+  public Timing time(int passes, Map<DeviceKernel, Integer> sizes) {
     List<Launches.Joined> launches = batch.launches();
     List<Event> events = new ArrayList<>();
     try {
       queue.finish();
       long start = System.nanoTime();
       for (int pass = 0; pass < passes; pass++) {
-        launches.forEach(
-            launch -> events.add(launch.enqueue(lane, queue, arena, launch.kernel().groupSize())));
+        for (Launches.Joined launch : launches) {
+          Integer size = sizes.get(launch.kernel());
+          events.add(
+              size == null
+                  ? launch.enqueue(lane, queue, arena)
+                  : launch.enqueue(lane, queue, arena, size));
+        }
       }
       queue.finish();
       long wall = (System.nanoTime() - start) / passes;
@@ -68,8 +83,9 @@ public final class ResidentBatch implements AutoCloseable {
   @Override
   public void close() {
     try (lane;
-        queue) {
-      batch.close();
+        queue;
+        batch) {
+      queue.finish();
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.ocellus.engine;
 
 import io.ocellus.codec.DecodeMode;
+import io.ocellus.codec.DeviceDecoder;
 import io.ocellus.codec.EncodedImage;
 import io.ocellus.device.DeviceKernel;
 import io.ocellus.device.Plane;
@@ -39,10 +40,6 @@ final class RowPlan implements Backend<Plane>, Recorder {
   /** Host work that fills a span. It may find that the row's file is bad. */
   record Upload(Span span, Filler filler) {}
 
-  interface Filler {
-    void fill(ByteBuffer buffer, int position);
-  }
-
   /** An output that waits for its pixels. */
   private record Pending(Plane plane, Reader reader) {}
 
@@ -50,8 +47,10 @@ final class RowPlan implements Backend<Plane>, Recorder {
   private final long[] regionBytes = new long[Region.values().length];
   private final List<Upload> uploads = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
+  private final List<Span> doubts = new ArrayList<>();
   private final @Nullable Object[] outputs;
   private long tableBytes;
+  private int deviceDecodes;
   private int node;
   private int stage;
 
@@ -84,13 +83,23 @@ final class RowPlan implements Backend<Plane>, Recorder {
     return bytes(Region.SCRATCH) + pinnedBytes();
   }
 
-  /** The row's outputs, once its batch has run. */
-  @Nullable Object[] finish(ByteBuffer buffer, Placement.Share share) {
+  int deviceDecodes() {
+    return deviceDecodes;
+  }
+
+  /** The row's outputs, once its batch has run; or null if a kernel doubts them. */
+  @Nullable Object @Nullable [] finish(ByteBuffer buffer, Placement.Share share) {
+    for (Span doubt : doubts) {
+      if (buffer.getInt(share.onHost(doubt)) != 0) {
+        return null;
+      }
+    }
     @Nullable Object[] values = outputs.clone();
     for (int i = 0; i < values.length; i++) {
       if (values[i] instanceof Pending pending) {
         Image image = Image.zeros(pending.plane().shape());
-        pending.plane().rowsAt(share.onHost(pending.plane().span())).read(buffer, image.data());
+        Plane.rowsAt(image.shape(), share.onHost(pending.plane().span()))
+            .read(buffer, image.data());
         values[i] = pending.reader().read(image);
       }
     }
@@ -99,7 +108,15 @@ final class RowPlan implements Backend<Plane>, Recorder {
 
   @Override
   public Plane decode(int id, EncodedImage file, DecodeMode mode) {
-    return upload(file.shape(mode), (buffer, rows) -> file.decodeInto(mode, buffer, rows));
+    Shape shape = file.shape(mode);
+    DeviceDecoder decoder = file.deviceDecoder();
+    if (decoder == null) {
+      return upload(shape, (buffer, rows) -> file.decodeInto(mode, buffer, rows));
+    }
+    Plane output = begin(id, shape);
+    decoder.record(output, this);
+    deviceDecodes++;
+    return output;
   }
 
   @Override
@@ -117,6 +134,20 @@ final class RowPlan implements Backend<Plane>, Recorder {
   @Override
   public Object read(Plane plane, Reader reader) {
     return new Pending(plane, reader);
+  }
+
+  @Override
+  public Span upload(long bytes, Filler filler) {
+    Span span = allocate(Region.UPLOAD, bytes);
+    uploads.add(new Upload(span, filler));
+    return span;
+  }
+
+  @Override
+  public Span doubt() {
+    Span span = allocate(Region.DOWNLOAD, Integer.BYTES);
+    doubts.add(span);
+    return span;
   }
 
   @Override
@@ -141,11 +172,11 @@ final class RowPlan implements Backend<Plane>, Recorder {
   }
 
   private Plane upload(Shape shape, BiConsumer<ByteBuffer, TensorView> filler) {
-    Plane plane = new Plane(shape, allocate(Region.UPLOAD, Plane.bytes(shape)));
-    uploads.add(
-        new Upload(
-            plane.span(), (buffer, position) -> filler.accept(buffer, plane.rowsAt(position))));
-    return plane;
+    return new Plane(
+        shape,
+        upload(
+            Plane.bytes(shape),
+            (buffer, position) -> filler.accept(buffer, Plane.rowsAt(shape, position))));
   }
 
   private Span allocate(Region region, long bytes) {

@@ -30,6 +30,16 @@ public record Pipeline(List<Node> nodes, List<Output> outputs) implements Serial
     return new Evaluation<>(this, inputs, maxPixels, backend).outputs();
   }
 
+  /** How many decodings a row asks for. */
+  public int decodes(@Nullable Object[] inputs) {
+    int count = 0;
+    for (Node node : nodes) {
+      count +=
+          node instanceof Node.Decode decode && inputs[decode.input()] instanceof byte[] ? 1 : 0;
+    }
+    return count;
+  }
+
   /** The nodes whose pixels are read on the host. */
   public BitSet wantedNodes() {
     BitSet wanted = new BitSet();

@@ -19,7 +19,7 @@ typedef struct {
 #define ITEM ((int)get_local_id(0))
 
 // Shares the numbers below count among the items of the group.
-#define FOR_EACH(i, count) for (int i = ITEM; i < (count); i += GROUP_SIZE)
+#define FOR_EACH(i, count) for (int i = ITEM; i < (int)(count); i += GROUP_SIZE)
 
 #define AT(type, offset) ((global type*)(arena + (offset)))
 #define LINE(type, plane, y) AT(type, (plane).offset + (uint)(y) * (plane).stride)

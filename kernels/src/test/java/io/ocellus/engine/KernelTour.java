@@ -1,5 +1,9 @@
 package io.ocellus.engine;
 
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_QUALITY;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.codec.jpeg.Jpegs;
 import io.ocellus.device.DeviceKernel;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
@@ -16,8 +20,10 @@ import io.ocellus.pipeline.Operator;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.pipeline.PipelineBuilder;
 import io.ocellus.pipeline.Reader;
+import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import io.ocellus.testing.Runs;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -55,6 +61,7 @@ final class KernelTour {
               Runs.of(new Race(), 0, new Reader.Pixels()),
               Runs.rowsOf(List.of(Image.zeros(new Shape(4, 1, 1, Depth.U8)))));
       case "operators" -> operators(random);
+      case "jpeg" -> jpeg(random, Integer.getInteger("mutations"));
       default ->
           compare(
               DeviceChoice.AUTO,
@@ -92,6 +99,44 @@ final class KernelTour {
       builder.output(node, EncodePng.ONE_BIT);
     }
     compare(DeviceChoice.OPENCL_CPU, builder.build(), rows);
+  }
+
+  private static void jpeg(Random random, int mutations) {
+    List<byte[]> files = new ArrayList<>();
+    for (int sampling : Jpegs.SAMPLINGS) {
+      Image image =
+          Pictures.any(
+              random,
+              new Shape(
+                  17 + random.nextInt(20),
+                  9 + random.nextInt(12),
+                  files.size() == 1 ? 1 : 3,
+                  Depth.U8));
+      files.add(
+          Jpegs.withOrientation(
+              Jpegs.of(image, sampling, false, random),
+              1 + random.nextInt(8),
+              ByteOrder.BIG_ENDIAN));
+    }
+    for (int i = 0; i < mutations; i++) {
+      files.add(Jpegs.mutated(files.get(i % Jpegs.SAMPLINGS.size()), random));
+    }
+    // Long enough for a second work-group.
+    files.add(
+        OpenCv.encode(
+            ".jpg",
+            Pictures.noise(random, new Shape(160, 144, 1, Depth.U8)),
+            IMWRITE_JPEG_QUALITY,
+            100));
+    int half = files.size() / 2;
+    compare(
+        DeviceChoice.OPENCL_CPU,
+        Runs.decoding(DecodeMode.COLOR),
+        Runs.rowsOf(files.subList(0, half)));
+    compare(
+        DeviceChoice.OPENCL_CPU,
+        Runs.decoding(DecodeMode.GRAY),
+        Runs.rowsOf(files.subList(half, files.size())));
   }
 
   private static void compare(DeviceChoice device, Pipeline pipeline, List<Object[]> rows) {

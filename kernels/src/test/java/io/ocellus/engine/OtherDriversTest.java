@@ -20,7 +20,7 @@ class OtherDriversTest {
   @TempDir Path logs;
 
   @ParameterizedTest
-  @ValueSource(strings = {"operators"})
+  @ValueSource(strings = {"operators", "jpeg"})
   void oclgrindFindsNoRaceAndNoStrayAccess(String tour) throws Exception {
     installOclgrind();
     assertThat(run(tour, "warn")).isEqualTo("done on Oclgrind Simulator\n");
@@ -53,6 +53,7 @@ class OtherDriversTest {
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + logLevel,
+            "-Dmutations=" + Integer.getInteger("mutations", 24),
             "-cp",
             System.getProperty("java.class.path"),
             KernelTour.class.getName(),
@@ -65,7 +66,7 @@ class OtherDriversTest {
     java.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -D HELPER=static");
     Process process = java.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
-      assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("ended in time").isTrue();
+      assertThat(process.waitFor(30, TimeUnit.MINUTES)).as("ended in time").isTrue();
     } finally {
       process.destroyForcibly();
     }

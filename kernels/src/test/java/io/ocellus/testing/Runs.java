@@ -1,5 +1,6 @@
 package io.ocellus.testing;
 
+import io.ocellus.codec.DecodeMode;
 import io.ocellus.engine.Counter;
 import io.ocellus.engine.DeviceChoice;
 import io.ocellus.engine.Engine;
@@ -47,6 +48,12 @@ public final class Runs {
         builder.add(
             new Node.Apply(operator, image, IntStream.rangeClosed(1, numbers).boxed().toList())),
         reader);
+    return builder.build();
+  }
+
+  public static Pipeline decoding(DecodeMode mode) {
+    PipelineBuilder builder = new PipelineBuilder();
+    builder.output(builder.add(new Node.Decode(0, mode)), new Reader.Pixels());
     return builder.build();
   }
 

@@ -1,17 +1,14 @@
 package io.ocellus.jobs.bench;
 
+import io.ocellus.engine.Engine;
 import io.ocellus.jobs.Refusal;
 import io.ocellus.jobs.SessionOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +22,9 @@ import picocli.CommandLine.Spec;
 public final class BenchCommand implements Callable<Integer> {
   enum Part {
     JOBS,
-    STAGES
+    HOST,
+    DEVICE,
+    TUNE
   }
 
   @Parameters(
@@ -40,8 +39,9 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--parts",
       split = ",",
-      defaultValue = "jobs,stages",
-      description = "What to time: jobs, stages or both.")
+      defaultValue = "jobs,host,device",
+      description =
+          "What to do, in order: time whole jobs, the host's stages or the device's, or tune the device.")
   private List<Part> parts;
 
   @Option(
@@ -55,8 +55,8 @@ public final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<byte[]> files = read(photos);
-    if (files.isEmpty()) {
+    Photos files = Photos.read(photos);
+    if (files.count() == 0) {
       throw new Refusal("there is no JPEG or PNG file in " + photos);
     }
     SparkSession spark = session.open();
@@ -66,27 +66,22 @@ public final class BenchCommand implements Callable<Integer> {
           "--rows is %d, but must be at least the number of cores, %d".formatted(rows, cores));
     }
     PrintWriter out = spec.commandLine().getOut();
-    out.printf("%d photos, %d cores%n", files.size(), cores);
-    if (parts.contains(Part.JOBS)) {
-      new JobBench(spark, out).run(files, rows);
-    }
-    if (parts.contains(Part.STAGES)) {
-      new StageBench(SessionOptions.engineOptions(spark), out).run(files, read(frames));
-    }
-    out.printf("device: %s%n", SessionOptions.devicesOfExecutors(spark));
-    return 0;
-  }
-
-  private static List<byte[]> read(List<Path> places) throws IOException {
-    PathMatcher isPhoto = FileSystems.getDefault().getPathMatcher("regex:(?i).*\\.(jpe?g|png)");
-    List<byte[]> files = new ArrayList<>();
-    for (Path given : places) {
-      try (Stream<Path> tree = Files.walk(given)) {
-        for (Path file : tree.filter(isPhoto::matches).sorted().toList()) {
-          files.add(Files.readAllBytes(file));
-        }
+    out.printf("%d photos, %d cores%n", files.count(), cores);
+    Engine engine = new Engine(SessionOptions.engineOptions(spark));
+    for (Part part : parts) {
+      if (part == Part.JOBS) {
+        new JobBench(spark, engine, out).run(files.files(), rows);
+      } else if (part == Part.HOST) {
+        new HostBench(files, out).run();
+      } else if (!engine.usesOpenCl()) {
+        out.println("there is no OpenCL device to time or tune");
+      } else if (part == Part.DEVICE) {
+        new DeviceBench(engine, files, out).run(Photos.read(frames));
+      } else {
+        new DeviceBench(engine, files, out).tune();
       }
     }
-    return files;
+    out.println("device: " + engine.deviceName());
+    return 0;
   }
 }

@@ -1,8 +1,12 @@
 package io.ocellus.jobs.bench;
 
+import io.ocellus.engine.Engine;
 import io.ocellus.jobs.files.Folder;
+import io.ocellus.spark.interop.Seqs;
+import io.ocellus.spark.plan.ImageBatchExec;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -14,13 +18,17 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.StructType;
 
 /** Times queries over a Parquet table of photos, with one file and one partition for each core. */
-record JobBench(SparkSession spark, PrintWriter out) {
+record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
   private static final int RUNS = 3;
   private static final int ROWS_PER_GROUP = 256;
   private static final String EDGES = "img_canny(img_decode(content, 'gray'), 100, 200)";
+
+  private static final String COUNT = "img_stats(" + EDGES + ").nonzero";
 
   void run(List<byte[]> photos, int wantedRows) throws IOException {
     spark.conf().set("spark.sql.parquet.columnarReaderBatchSize", 128);
@@ -37,7 +45,8 @@ record JobBench(SparkSession spark, PrintWriter out) {
       time(
           "decode, Canny, count",
           rows,
-          () -> table.selectExpr("sum(img_stats(" + EDGES + ").nonzero)").collectAsList());
+          () -> table.selectExpr("sum(" + COUNT + ")").collectAsList());
+      printMetrics(table.selectExpr(COUNT));
       for (String format : List.of("png1", "png")) {
         Dataset<Row> files =
             table.selectExpr("img_encode(%s, '%s') AS edges".formatted(EDGES, format));
@@ -79,6 +88,15 @@ record JobBench(SparkSession spark, PrintWriter out) {
     return spark.read().parquet(path);
   }
 
+  private void printMetrics(Dataset<Row> query) {
+    SparkPlan plan = query.queryExecution().executedPlan();
+    plan.execute().count();
+    SparkPlan batch = plan.find(ImageBatchExec.class::isInstance).get();
+    for (SQLMetric metric : Seqs.list(batch.metrics().values().toList())) {
+      out.printf(Locale.ROOT, "  %s: %,d%n", metric.name().get(), metric.value());
+    }
+  }
+
   /** The first run is the cold one. */
   private void time(String name, long rows, Runnable job) {
     StringBuilder times = new StringBuilder();
@@ -92,5 +110,10 @@ record JobBench(SparkSession spark, PrintWriter out) {
     }
     out.printf(
         Locale.ROOT, "job %s: %,.0f images/s (runs in seconds:%s)%n", name, rows / best, times);
+    System.gc();
+    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    out.printf(
+        "  then %d MiB of live heap%s%n",
+        heap >> 20, engine.usesOpenCl() ? ", " + engine.memoryUse() : "");
   }
 }

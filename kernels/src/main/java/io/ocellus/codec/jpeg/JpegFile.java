@@ -1,6 +1,7 @@
 package io.ocellus.codec.jpeg;
 
 import io.ocellus.codec.DecodeMode;
+import io.ocellus.codec.DeviceDecoder;
 import io.ocellus.codec.EncodedImage;
 import io.ocellus.codec.ImageInfo;
 import io.ocellus.codec.Orientation;
@@ -10,6 +11,7 @@ import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import io.ocellus.runtime.TensorView;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A JPEG, decoded by libturbojpeg where that is installed and takes it, else by the JDK. */
 public final class JpegFile implements EncodedImage {
@@ -67,6 +69,11 @@ public final class JpegFile implements EncodedImage {
             file, shape, buffer.slice((int) rows.offset(), stride * shape.height()), stride)) {
       EncodedImage.super.decodeInto(mode, buffer, rows);
     }
+  }
+
+  @Override
+  public @Nullable DeviceDecoder deviceDecoder() {
+    return DeviceJpeg.of(file, header);
   }
 
   private Shape storedShape(DecodeMode mode) {

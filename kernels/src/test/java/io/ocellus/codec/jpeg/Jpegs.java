@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 
 /** JPEG files that libjpeg-turbo wrote. */
@@ -47,6 +48,28 @@ public final class Jpegs {
     exif.putShort((short) 42).putInt(8).putShort((short) 1);
     exif.putShort((short) 0x0112).putShort((short) 3).putInt(1).putShort((short) orientation);
     return withSegment(file, Segments.APP1, exif.array());
+  }
+
+  /** Changes a few bytes, mostly of the scan; and at times drops or repeats a stretch. */
+  public static byte[] mutated(byte[] file, Random random) {
+    byte[] changed = file.clone();
+    int scan =
+        Objects.requireNonNull(BaselineScan.read(file, JpegHeader.read(file).frame())).start();
+    int from = random.nextInt(3) == 0 ? 2 : scan;
+    int until = from == scan ? file.length - 2 : scan;
+    if (random.nextInt(6) == 0) {
+      int cut = random.nextInt(scan, file.length - 2);
+      int resume = random.nextInt(scan, file.length - 2);
+      return ByteBuffer.allocate(cut + file.length - resume)
+          .put(file, 0, cut)
+          .put(file, resume, file.length - resume)
+          .array();
+    }
+    for (int count = 1 + random.nextInt(2); count > 0; count--) {
+      changed[random.nextInt(from, until)] ^=
+          (byte) (random.nextBoolean() ? 1 << random.nextInt(8) : random.nextInt());
+    }
+    return changed;
   }
 
   public static byte[] withSegment(byte[] file, int marker, byte[] payload) {

@@ -1,0 +1,157 @@
+package io.ocellus.jobs.bench;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.engine.Engine;
+import io.ocellus.engine.ResidentBatch;
+import io.ocellus.engine.Row;
+import io.ocellus.engine.Run;
+import io.ocellus.engine.Tuner;
+import io.ocellus.image.Image;
+import io.ocellus.pipeline.Pipeline;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Times the device's stages, and tunes its kernels. */
+record DeviceBench(Engine engine, Photos photos, PrintWriter out) {
+  private static final long SECOND = 1_000_000_000;
+  private static final int MOST_PASSES = 200;
+
+  /** More than a GPU's cache holds. */
+  private static final long LARGE_BATCH_PIXELS = 128_000_000;
+
+  /** About what a job's batch has. */
+  private static final long USUAL_BATCH_PIXELS = 26_000_000;
+
+  void run(Photos frames) {
+    pixelStages("photos", photos);
+    for (byte[] file : frames.files()) {
+      Photos frame = new Photos(List.of(file));
+      Image image = frame.gray().get(0);
+      pixelStages(image.shape().width() + "x" + image.shape().height(), frame);
+    }
+    Photos baseline = photos.baseline();
+    if (baseline.count() == 0) {
+      return;
+    }
+    List<byte[]> batch = repeated(baseline.files(), USUAL_BATCH_PIXELS / baseline.pixels());
+    for (DecodeMode mode : List.of(DecodeMode.GRAY, DecodeMode.COLOR)) {
+      resident(
+          "JPEG to " + mode.name().toLowerCase(Locale.ROOT),
+          Workloads.decode(mode),
+          batch,
+          new Photos(batch).pixels());
+    }
+    for (byte[] frame : frames.baseline().files()) {
+      List<byte[]> mixed = new ArrayList<>(batch);
+      mixed.add(frame);
+      resident(
+          "JPEG to gray, with one frame",
+          Workloads.decode(DecodeMode.GRAY),
+          mixed,
+          new Photos(mixed).pixels());
+    }
+    for (int threads : new int[] {1, Math.min(8, Runtime.getRuntime().availableProcessors())}) {
+      fromHostBytes(baseline, threads, SECOND / 2);
+      double rate = fromHostBytes(baseline, threads, SECOND);
+      out.printf(
+          Locale.ROOT,
+          "device JPEG from host bytes to gray, %d files, %d threads: %,.0f images/s%n",
+          baseline.count(),
+          threads,
+          rate);
+    }
+  }
+
+  void tune() {
+    List<byte[]> files = repeated(photos.files(), USUAL_BATCH_PIXELS / photos.pixels());
+    try (ResidentBatch batch =
+        new ResidentBatch(
+            engine, Workloads.common(), files.stream().map(Workloads::row).toList())) {
+      for (Tuner.Finding found : Tuner.tune(batch, passesIn(SECOND / 10, batch))) {
+        String times =
+            found.nanos().entrySet().stream()
+                .map(entry -> entry.getKey() + ": " + entry.getValue() / 1000)
+                .collect(Collectors.joining(", "));
+        out.printf(
+            "tuned %s to %d items%s (microseconds at %s)%n",
+            found.kernel().name(),
+            found.size(),
+            found.saved() ? "" : ", but the cache cannot be written",
+            times);
+      }
+    }
+  }
+
+  private void pixelStages(String name, Photos source) {
+    List<Image> batch = repeated(source.gray(), LARGE_BATCH_PIXELS / source.pixels());
+    long pixels = batch.stream().mapToLong(image -> image.shape().pixels()).sum();
+    resident("Canny, " + name, Workloads.cannyToBytes(), batch, pixels);
+    resident("pyrDown, " + name, Workloads.pyrDown(), batch, pixels);
+  }
+
+  private void resident(String name, Pipeline pipeline, List<?> sources, long pixels) {
+    try (ResidentBatch batch =
+        new ResidentBatch(engine, pipeline, sources.stream().map(Workloads::row).toList())) {
+      ResidentBatch.Timing timing = batch.time(passesIn(SECOND, batch), Map.of());
+      String kernels =
+          timing.kernels().entrySet().stream()
+              .map(entry -> entry.getKey().name() + " " + entry.getValue() / 1000)
+              .collect(Collectors.joining(", "));
+      out.printf(
+          Locale.ROOT,
+          "device %s: %,.0f MP/s (microseconds for %d images: %s)%n",
+          name,
+          pixels * 1e3 / timing.wall(),
+          sources.size(),
+          kernels);
+    }
+  }
+
+  /** Images a second, over the same way that a task's rows take. */
+  private double fromHostBytes(Photos files, int threads, long nanos) {
+    long start = System.nanoTime();
+    List<CompletableFuture<Long>> counts =
+        IntStream.range(0, threads)
+            .mapToObj(
+                thread ->
+                    CompletableFuture.supplyAsync(
+                        () -> decodeUntil(files, start + nanos), task -> new Thread(task).start()))
+            .toList();
+    return counts.stream().mapToLong(CompletableFuture::join).sum()
+        * 1e9
+        / (System.nanoTime() - start);
+  }
+
+  private long decodeUntil(Photos files, long end) {
+    var rows =
+        IntStream.iterate(0, i -> System.nanoTime() < end, i -> (i + 1) % files.count())
+            .mapToObj(i -> new Row<>(i, 0, Workloads.row(files.files().get(i))));
+    long decoded = 0;
+    try (Run<Integer> run =
+        engine.run(Workloads.decode(DecodeMode.GRAY), rows.iterator(), (counter, amount) -> {})) {
+      while (run.hasNext()) {
+        decoded += run.next().values()[0] instanceof Boolean ? 1 : 0;
+      }
+    }
+    return decoded;
+  }
+
+  /** It also warms the batch up. */
+  private static int passesIn(long nanos, ResidentBatch batch) {
+    batch.time(1, Map.of());
+    return (int) Math.max(1, Math.min(MOST_PASSES, nanos / batch.time(1, Map.of()).wall()));
+  }
+
+  private static <T> List<T> repeated(List<T> items, long times) {
+    return Collections.nCopies((int) Math.max(1, times), items).stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+}

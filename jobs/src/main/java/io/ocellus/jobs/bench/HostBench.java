@@ -1,0 +1,58 @@
+package io.ocellus.jobs.bench;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.ops.canny.Canny;
+import io.ocellus.ops.encode.EncodePng;
+import io.ocellus.pipeline.Pipeline;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** Times the host's stages on one thread, by the best pass over the photos. */
+record HostBench(Photos photos, PrintWriter out) {
+  private static final long NANOS_PER_STAGE = 1_500_000_000;
+
+  void run() {
+    List<Image> gray = photos.gray();
+    time("decode to gray", photos.files(), running(Workloads.decode(DecodeMode.GRAY)));
+    time("Canny", gray, running(Workloads.cannyToBits()));
+    time("pyrDown", gray, running(Workloads.pyrDown()));
+    List<Image> masks = gray.stream().map(HostBench::edges).toList();
+    for (EncodePng format : EncodePng.values()) {
+      long bytes = masks.stream().mapToLong(mask -> format.read(mask).length).sum();
+      time(
+          "edges to %s (%d kB)"
+              .formatted(format == EncodePng.ONE_BIT ? "png1" : "png", bytes / 1000),
+          masks,
+          format::read);
+    }
+  }
+
+  private <T> void time(String name, List<T> inputs, Consumer<? super T> stage) {
+    long best = Long.MAX_VALUE;
+    for (long end = System.nanoTime() + NANOS_PER_STAGE; System.nanoTime() < end; ) {
+      long start = System.nanoTime();
+      inputs.forEach(stage);
+      best = Math.min(best, System.nanoTime() - start);
+    }
+    out.printf(
+        Locale.ROOT,
+        "host %s: %,.0f MP/s, %.3f ms an image%n",
+        name,
+        photos.pixels() * 1e3 / best,
+        best / 1e6 / photos.count());
+  }
+
+  private static Consumer<Object> running(Pipeline pipeline) {
+    return source -> pipeline.onHost(Workloads.row(source), Long.MAX_VALUE);
+  }
+
+  private static Image edges(Image photo) {
+    Image mask = Image.zeros(photo.shape().withDepth(Depth.BIT));
+    new Canny(3, false).onHost(List.of(photo), new double[] {100, 200}, mask);
+    return mask;
+  }
+}

@@ -1,0 +1,49 @@
+package io.ocellus.jobs.bench;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.codec.ImageFiles;
+import io.ocellus.image.Image;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The files that a benchmark runs on. */
+record Photos(List<byte[]> files) {
+  static Photos read(List<Path> places) throws IOException {
+    PathMatcher isPhoto = FileSystems.getDefault().getPathMatcher("regex:(?i).*\\.(jpe?g|png)");
+    List<byte[]> files = new ArrayList<>();
+    for (Path place : places) {
+      try (Stream<Path> tree = Files.walk(place)) {
+        for (Path file : tree.filter(isPhoto::matches).sorted().toList()) {
+          files.add(Files.readAllBytes(file));
+        }
+      }
+    }
+    return new Photos(files);
+  }
+
+  int count() {
+    return files.size();
+  }
+
+  long pixels() {
+    return files.stream()
+        .mapToLong(file -> ImageFiles.open(file).shape(DecodeMode.GRAY).pixels())
+        .sum();
+  }
+
+  List<Image> gray() {
+    return files.stream().map(file -> ImageFiles.open(file).decode(DecodeMode.GRAY)).toList();
+  }
+
+  /** Those that the device decodes. */
+  Photos baseline() {
+    return new Photos(
+        files.stream().filter(file -> ImageFiles.open(file).deviceDecoder() != null).toList());
+  }
+}

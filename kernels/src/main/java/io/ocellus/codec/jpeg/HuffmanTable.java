@@ -1,0 +1,46 @@
+package io.ocellus.codec.jpeg;
+
+import java.nio.ByteBuffer;
+
+/**
+ * A table from a DHT segment.
+ *
+ * @param counts how many codes there are of each length from 1 to 16
+ */
+record HuffmanTable(byte[] counts, byte[] symbols) {
+  static final int LENGTHS = 16;
+  static final int MOST_SYMBOLS = 256;
+
+  /** The size of the struct {@code Code} in {@code huffman.cl}. */
+  static final int BYTES = 2 * LENGTHS * Integer.BYTES + MOST_SYMBOLS;
+
+  /** Whether libjpeg takes it: the codes fit their lengths, and none is all ones. */
+  boolean isSound(boolean forDc) {
+    int next = 0;
+    for (int length = 1; length <= LENGTHS; length++) {
+      next = 2 * next + (counts[length - 1] & 0xff);
+      if (next >= 1 << length) {
+        return false;
+      }
+    }
+    for (int i = 0; forDc && i < symbols.length; i++) {
+      if ((symbols[i] & 0xff) > 15) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void write(ByteBuffer out, int position) {
+    int code = 0;
+    int index = 0;
+    for (int i = 0; i < LENGTHS; i++) {
+      int count = counts[i] & 0xff;
+      out.putInt(position + i * Integer.BYTES, (code + count) << (LENGTHS - 1 - i));
+      out.putInt(position + (LENGTHS + i) * Integer.BYTES, index - code);
+      code = 2 * (code + count);
+      index += count;
+    }
+    out.put(position + BYTES - MOST_SYMBOLS, symbols);
+  }
+}

@@ -1,0 +1,154 @@
+package io.ocellus.codec.jpeg;
+
+import static io.ocellus.engine.DeviceChoice.JAVA;
+import static io.ocellus.engine.DeviceChoice.OPENCL_CPU;
+import static io.ocellus.testing.Pictures.assertSame;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_COLOR;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_GRAYSCALE;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_QUALITY;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.engine.Counter;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.testing.OpenCv;
+import io.ocellus.testing.Pictures;
+import io.ocellus.testing.Runs;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DeviceJpegTest {
+  private final Random random = new Random(9);
+
+  @Test
+  void equalsLibjpegTurboOnABatchOfAllSamplingsQualitiesIntervalsAndSizes() {
+    List<byte[]> files = new ArrayList<>();
+    for (int sampling : Jpegs.SAMPLINGS) {
+      Pictures.awkward(random, 3, Depth.U8)
+          .forEach(image -> files.add(Jpegs.of(image, sampling, false, random)));
+    }
+    Pictures.awkward(random, 1, Depth.U8)
+        .forEach(image -> files.add(Jpegs.of(image, Jpegs.SAMPLINGS.get(0), false, random)));
+    Collections.shuffle(files, random);
+    assertEqualsOpenCv(files);
+  }
+
+  @Test
+  void turnsPicturesUpright() {
+    List<byte[]> files = new ArrayList<>();
+    for (int i = 0; i < 16; i++) {
+      byte[] file =
+          OpenCv.encode(".jpg", Pictures.waves(random, new Shape(45, 19, i < 8 ? 3 : 1, Depth.U8)));
+      files.add(Jpegs.withOrientation(file, 1 + i % 8, ByteOrder.BIG_ENDIAN));
+    }
+    assertEqualsOpenCv(files);
+  }
+
+  @Test
+  void decodesScansOfManyWorkGroups() {
+    List<byte[]> files = new ArrayList<>();
+    for (int sampling : Jpegs.SAMPLINGS) {
+      files.add(
+          Jpegs.of(
+              Pictures.waves(random, new Shape(900, 700, 3, Depth.U8)), sampling, false, random));
+    }
+    files.add(
+        OpenCv.encode(
+            ".jpg",
+            Pictures.noise(random, new Shape(400, 300, 3, Depth.U8)),
+            IMWRITE_JPEG_QUALITY,
+            100));
+    assertEqualsOpenCv(files);
+  }
+
+  /** Its blocks are all alike, so a decoder that starts out of step may stay so. */
+  @Test
+  void decodesAFlatPicture() {
+    Image flat = Image.zeros(new Shape(3000, 1200, 3, Depth.U8));
+    Arrays.fill(flat.data(), (byte) 200);
+    List<byte[]> files =
+        Jpegs.SAMPLINGS.stream().map(sampling -> Jpegs.of(flat, sampling, false, random)).toList();
+    Runs.Results results = Runs.run(OPENCL_CPU, Runs.decoding(DecodeMode.GRAY), Runs.rowsOf(files));
+    for (int i = 0; i < files.size(); i++) {
+      assertSame(results.first(i), OpenCv.decode(files.get(i), IMREAD_GRAYSCALE), i);
+    }
+    assertThat(results.count(Counter.DECODED_ON_DEVICE)).isEqualTo(files.size());
+  }
+
+  @Test
+  void otherFilesAreDecodedOnTheHostIntoTheSameBatch() {
+    Image image = Pictures.waves(random, new Shape(70, 50, 3, Depth.U8));
+    List<byte[]> files =
+        List.of(
+            Jpegs.of(image, Jpegs.SAMPLINGS.get(2), true, random),
+            OpenCv.encode(".jpg", image),
+            OpenCv.encode(".png", image));
+    Runs.Results results =
+        Runs.run(OPENCL_CPU, Runs.decoding(DecodeMode.COLOR), Runs.rowsOf(files));
+    for (int i = 0; i < files.size(); i++) {
+      assertSame(results.first(i), OpenCv.decode(files.get(i), IMREAD_COLOR), i);
+    }
+    assertThat(results.counts())
+        .containsEntry(Counter.BATCHES, 1L)
+        .containsEntry(Counter.DECODED_ON_DEVICE, 1L)
+        .containsEntry(Counter.DECODED_ON_HOST, 2L)
+        .doesNotContainKey(Counter.ROWS_IN_JAVA);
+  }
+
+  /** {@code -Dmutations} makes the run longer. */
+  @ParameterizedTest
+  @EnumSource(names = {"GRAY", "COLOR"})
+  void damagedFilesGiveTheHostsPixelsOrErrorsAndSpareTheirNeighbours(DecodeMode mode) {
+    List<byte[]> files = new ArrayList<>();
+    while (files.size() < Integer.getInteger("mutations", 1500)) {
+      Image image =
+          Pictures.any(
+              random,
+              new Shape(
+                  1 + random.nextInt(90),
+                  1 + random.nextInt(60),
+                  random.nextInt(4) == 0 ? 1 : 3,
+                  Depth.U8));
+      byte[] file =
+          Jpegs.of(
+              image, Jpegs.SAMPLINGS.get(random.nextInt(Jpegs.SAMPLINGS.size())), false, random);
+      files.add(file);
+      for (int i = 0; i < 9; i++) {
+        files.add(Jpegs.mutated(file, random));
+      }
+    }
+    Runs.Results onDevice = Runs.run(OPENCL_CPU, Runs.decoding(mode), Runs.rowsOf(files));
+    Runs.Results onHost = Runs.run(JAVA, Runs.decoding(mode), Runs.rowsOf(files));
+    for (int i = 0; i < files.size(); i++) {
+      if (onHost.first(i) instanceof Exception failure) {
+        assertThat(onDevice.first(i)).as("file %d", i).hasToString(failure.toString());
+      } else {
+        assertSame(onDevice.first(i), (Image) onHost.first(i), "file " + i);
+      }
+    }
+    assertThat(onDevice.count(Counter.DECODED_ON_DEVICE)).isGreaterThan(files.size() / 4);
+    assertThat(onDevice.count(Counter.ROWS_IN_JAVA)).isGreaterThan(files.size() / 10);
+  }
+
+  private static void assertEqualsOpenCv(List<byte[]> files) {
+    for (DecodeMode mode : List.of(DecodeMode.GRAY, DecodeMode.COLOR)) {
+      Runs.Results results = Runs.run(OPENCL_CPU, Runs.decoding(mode), Runs.rowsOf(files));
+      for (int i = 0; i < files.size(); i++) {
+        assertSame(
+            results.first(i),
+            OpenCv.decode(files.get(i), mode == DecodeMode.GRAY ? IMREAD_GRAYSCALE : IMREAD_COLOR),
+            mode + " " + i);
+      }
+      assertThat(results.count(Counter.DECODED_ON_DEVICE)).isEqualTo(files.size());
+    }
+  }
+}
