@@ -31,7 +31,7 @@ public final class Masks {
     }
   }
 
-  public static void unpackRow(Image mask, int y, byte[] out, int to) {
+  private static void unpackRow(Image mask, int y, byte[] out, int to) {
     int width = mask.shape().width();
     byte[] in = mask.data();
     int from = y * mask.shape().rowBytes();

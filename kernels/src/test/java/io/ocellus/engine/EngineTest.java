@@ -7,18 +7,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_GRAYSCALE;
 
 import io.ocellus.codec.DecodeMode;
+import io.ocellus.device.DeviceKernel;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import io.ocellus.ops.canny.Canny;
 import io.ocellus.ops.pyramid.PyrDown;
+import io.ocellus.ops.stats.Stats;
+import io.ocellus.ops.stats.Tallies;
 import io.ocellus.pipeline.Node;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.pipeline.PipelineBuilder;
 import io.ocellus.pipeline.Reader;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.Event;
+import io.ocellus.runtime.GroupSizes;
 import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import io.ocellus.testing.Runs;
@@ -170,6 +174,49 @@ class EngineTest {
     }
     assertThat(context.pinnedMemory().usage().held())
         .isLessThanOrEqualTo(Runs.OPTIONS.pinnedBytes());
+  }
+
+  @Test
+  void theTunerTimesEverySizeAndItsChoiceGivesTheSamePixels() {
+    try (ResidentBatch batch = new ResidentBatch(engine, PYR_DOWN, Runs.rowsOf(List.of(photo)))) {
+      Tuner.Finding finding = Tuner.tune(batch, 2).get(0);
+      assertThat(finding.nanos())
+          .containsOnlyKeys(GroupSizes.CANDIDATES)
+          .allSatisfy((size, nanos) -> assertThat(nanos).isPositive());
+      assertThat(finding.saved()).isTrue();
+      assertThat(context.groupSizes().of(finding.kernel().untuned())).hasValue(finding.size());
+    }
+    assertSame(
+        Runs.run(OPENCL_CPU, PYR_DOWN, Runs.rowsOf(List.of(photo))).first(0),
+        OpenCv.apply(photo, opencv_imgproc::pyrDown),
+        "tuned");
+  }
+
+  @Test
+  void kernelsGiveTheSameAtTheSmallestAndLargestWorkGroup() {
+    PipelineBuilder builder = new PipelineBuilder();
+    int edges =
+        builder.add(
+            new Node.Apply(
+                new Canny(3, false),
+                List.of(builder.add(new Node.Decode(0, DecodeMode.GRAY))),
+                List.of(1, 2)));
+    builder.output(
+        builder.apply(new Tallies(), builder.apply(new PyrDown(), edges)), new Stats.FromTallies());
+    Pipeline pipeline = builder.build();
+    List<Object[]> rows =
+        List.<Object[]>of(new Object[] {OpenCv.encode(".jpg", photo), 60.0, 150.0});
+    List<DeviceKernel> kernels;
+    try (ResidentBatch batch = new ResidentBatch(engine, pipeline, rows)) {
+      kernels = batch.kernels();
+    }
+    for (int size : List.of(32, 512)) {
+      kernels.forEach(kernel -> context.groupSizes().set(kernel.untuned(), size));
+      Runs.Results results = Runs.run(OPENCL_CPU, pipeline, rows);
+      assertThat(results.first(0)).isEqualTo(pipeline.onHost(rows.get(0), Long.MAX_VALUE)[0]);
+      assertThat(results.count(Counter.ROWS_IN_JAVA)).isZero();
+    }
+    kernels.forEach(kernel -> context.groupSizes().set(kernel.untuned(), kernel.groupSize()));
   }
 
   @Test

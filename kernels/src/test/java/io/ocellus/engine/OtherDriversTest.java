@@ -2,10 +2,11 @@ package io.ocellus.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ocellus.testing.OtherJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,7 +18,7 @@ class OtherDriversTest {
       System.getenv().getOrDefault("OCLGRIND_ICD", "/usr/lib/oclgrind/liboclgrind-rt-icd.so");
 
   @TempDir Path drivers;
-  @TempDir Path logs;
+  @TempDir Path work;
 
   @ParameterizedTest
   @ValueSource(strings = {"operators", "jpeg"})
@@ -48,28 +49,25 @@ class OtherDriversTest {
   }
 
   private String run(String tour, String logLevel) throws Exception {
-    Path log = logs.resolve("output");
-    ProcessBuilder java =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + logLevel,
-            "-Dmutations=" + Integer.getInteger("mutations", 24),
-            "-cp",
-            System.getProperty("java.class.path"),
-            KernelTour.class.getName(),
-            tour);
-    java.environment().put("OCL_ICD_VENDORS", drivers.toString());
-    java.environment().put("OCLGRIND_DATA_RACES", "1");
-    java.environment().put("OCLGRIND_UNIFORM_WRITES", "1");
-    java.environment().put("OCLGRIND_MAX_ERRORS", "5");
-    // The simulator lacks some of the instructions that optimising and inlining make.
-    java.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -D HELPER=static");
-    Process process = java.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    try {
-      assertThat(process.waitFor(30, TimeUnit.MINUTES)).as("ended in time").isTrue();
-    } finally {
-      process.destroyForcibly();
-    }
-    return Files.readString(log);
+    Map<String, String> environment =
+        Map.of(
+            "OCL_ICD_VENDORS",
+            drivers.toString(),
+            "OCLGRIND_DATA_RACES",
+            "1",
+            "OCLGRIND_UNIFORM_WRITES",
+            "1",
+            "OCLGRIND_MAX_ERRORS",
+            "5",
+            // The simulator lacks some of the instructions that optimising and inlining make.
+            "OCLGRIND_BUILD_OPTIONS",
+            "-cl-opt-disable -D HELPER=static");
+    return OtherJvm.output(
+        work,
+        environment,
+        "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + logLevel,
+        "-Dmutations=" + Integer.getInteger("mutations", 24),
+        KernelTour.class.getName(),
+        tour);
   }
 }

@@ -60,6 +60,10 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
                     .option("parquet.enable.dictionary", false)
                     .parquet(work.resolve("out").toString()));
       }
+      System.gc();
+      out.printf(
+          "live heap at the end: %d MiB%n",
+          ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20);
     } finally {
       Folder.at(work.toUri().toString(), spark.sparkContext().hadoopConfiguration()).delete();
     }
@@ -110,10 +114,8 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
     }
     out.printf(
         Locale.ROOT, "job %s: %,.0f images/s (runs in seconds:%s)%n", name, rows / best, times);
-    System.gc();
-    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-    out.printf(
-        "  then %d MiB of live heap%s%n",
-        heap >> 20, engine.usesOpenCl() ? ", " + engine.memoryUse() : "");
+    if (engine.usesOpenCl()) {
+      out.println("  pools: " + engine.memoryUse());
+    }
   }
 }

@@ -6,6 +6,7 @@ import io.ocellus.image.Image;
 import io.ocellus.image.Masks;
 import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
+import java.util.zip.Adler32;
 
 /** Writes PNG files. The bytes depend on the pixels alone, not on the form in which they come. */
 public final class PngWriter {
@@ -13,7 +14,7 @@ public final class PngWriter {
   private static final byte PAETH_FILTER = 4;
 
   /** Rows are deflated in strips that stay in the cache, so that runs go on from row to row. */
-  private static final int STRIP_BYTES = 1 << 15;
+  private static final int STRIP_BYTES = 1 << 13;
 
   private PngWriter() {}
 
@@ -33,16 +34,13 @@ public final class PngWriter {
   /** Gray, BGR or BGRA at 8 bits, or at 16 for u16. A mask gives 0 and 255. */
   public static byte[] fullDepth(Image image) {
     Shape shape = image.shape();
-    int width = shape.width();
     if (shape.depth() == Depth.BIT) {
-      return write(shape, 8, NO_FILTER, (y, strip, at) -> Masks.unpackRow(image, y, strip, at));
+      return wrap(shape, 8, MaskRuns.deflate(image));
     }
     if (Masks.fitsMask(image)) {
-      return write(
-          shape,
-          8,
-          NO_FILTER,
-          (y, strip, at) -> System.arraycopy(image.data(), y * width, strip, at, width));
+      Image mask = Image.zeros(shape.withDepth(Depth.BIT));
+      Masks.pack(image, mask);
+      return fullDepth(mask);
     }
     return write(shape, shape.depth().bits(), PAETH_FILTER, new PaethFilter(image)::apply);
   }
@@ -57,6 +55,7 @@ public final class PngWriter {
     int linesPerStrip = Math.min(shape.height(), Math.max(1, STRIP_BYTES / lineBytes));
     byte[] strip = new byte[linesPerStrip * lineBytes + Long.BYTES];
     RunDeflater deflater = new RunDeflater();
+    Adler32 checksum = new Adler32();
     for (int y = 0; y < shape.height(); ) {
       int at = 0;
       for (int line = 0; line < linesPerStrip && y < shape.height(); line++, y++, at += lineBytes) {
@@ -64,8 +63,9 @@ public final class PngWriter {
         filter.apply(y, strip, at + 1);
       }
       deflater.add(strip, at);
+      checksum.update(strip, 0, at);
     }
-    return wrap(shape, bits, deflater.finish());
+    return wrap(shape, bits, deflater.finish((int) checksum.getValue()));
   }
 
   private static byte[] wrap(Shape shape, int bits, ByteBuffer stream) {

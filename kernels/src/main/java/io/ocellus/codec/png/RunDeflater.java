@@ -3,7 +3,7 @@ package io.ocellus.codec.png;
 import io.ocellus.image.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.zip.Adler32;
+import java.util.stream.IntStream;
 
 /**
  * Writes a zlib stream whose only matches repeat the byte before. Edge maps and filtered photos
@@ -16,7 +16,7 @@ final class RunDeflater {
   private static final int SHORTEST_REPEAT = 3;
   private static final int LONGEST_REPEAT = 258;
   private static final int TOKEN_KINDS = REPEAT + LONGEST_REPEAT + 1;
-  private static final int BLOCK_TOKENS = 1 << 15;
+  private static final int BLOCK_TOKENS = 1 << 14;
   private static final int END_OF_BLOCK = 256;
   private static final int SYMBOLS = 286;
   private static final int[] HEADER_ORDER = {
@@ -24,8 +24,10 @@ final class RunDeflater {
   };
   private static final int HEADER_BYTES = 400;
 
+  private static final int[] SYMBOL_OF_TOKEN =
+      IntStream.range(0, TOKEN_KINDS).map(RunDeflater::symbol).toArray();
+
   private final char[] tokens = new char[BLOCK_TOKENS + 2 * Long.BYTES];
-  private final Adler32 checksum = new Adler32();
   private int count;
   private byte[] out = {0x78, 0x01};
   private int position = out.length;
@@ -33,7 +35,7 @@ final class RunDeflater {
   private int bitCount;
 
   void add(byte[] bytes, int length) {
-    checksum.update(bytes, 0, length);
+
     int at = 0;
     while (at + 2 * Long.BYTES <= length) {
       long word = Bytes.getLong(bytes, at);
@@ -54,34 +56,38 @@ final class RunDeflater {
     }
     while (at < length) {
       at = addRun(bytes, at, length);
-      endBlockIfFull();
     }
   }
 
-  ByteBuffer finish() {
+  /** Adds one byte, this many times. */
+  void add(int value, int times) {
+    char literal = (char) value;
+    tokens[count++] = literal;
+    int left = times - 1;
+    for (; left > LONGEST_REPEAT; left -= LONGEST_REPEAT) {
+      endBlockIfFull();
+      tokens[count++] = REPEAT + LONGEST_REPEAT;
+    }
+    // Up to two more literals, or else a repeat. A branch here could not be predicted.
+    int isShort = (left - SHORTEST_REPEAT) >> 31;
+    tokens[count] = (char) ((literal & isShort) | ((REPEAT + left) & ~isShort));
+    tokens[count + 1] = literal;
+    count += 1 + ((left - 1) & isShort);
+    endBlockIfFull();
+  }
+
+  /** Takes the Adler-32 of all the bytes. */
+  ByteBuffer finish(int checksum) {
     writeBlock(1);
     put(0, -bitCount & 7);
-    put(Integer.toUnsignedLong(Integer.reverseBytes((int) checksum.getValue())), 32);
+    put(Integer.toUnsignedLong(Integer.reverseBytes(checksum)), 32);
     return ByteBuffer.wrap(out, 0, position);
   }
 
   /** Adds the byte at a position with all its repeats, and returns the position after them. */
   private int addRun(byte[] bytes, int start, int length) {
     int end = endOfRun(bytes, start, length);
-    char literal = (char) (bytes[start] & 0xff);
-    tokens[count++] = literal;
-    int left = end - start - 1;
-    for (; left > LONGEST_REPEAT; left -= LONGEST_REPEAT) {
-      endBlockIfFull();
-      tokens[count++] = REPEAT + LONGEST_REPEAT;
-    }
-    if (left >= SHORTEST_REPEAT) {
-      tokens[count++] = (char) (REPEAT + left);
-    } else {
-      tokens[count] = literal;
-      tokens[count + 1] = literal;
-      count += left;
-    }
+    add(bytes[start] & 0xff, end - start);
     return end;
   }
 
@@ -113,7 +119,7 @@ final class RunDeflater {
     }
     int[] symbolUses = new int[SYMBOLS];
     for (int token = 0; token < TOKEN_KINDS; token++) {
-      symbolUses[symbol(token)] += uses[token];
+      symbolUses[SYMBOL_OF_TOKEN[token]] += uses[token];
     }
     symbolUses[END_OF_BLOCK] = 1;
     // A code needs two symbols, even in an empty last block.
@@ -124,8 +130,8 @@ final class RunDeflater {
     int[] coded = new int[TOKEN_KINDS];
     long total = 0;
     for (int token = 0; token < TOKEN_KINDS; token++) {
-      int length = code.lengths()[symbol(token)];
-      int value = code.codes()[symbol(token)];
+      int length = code.lengths()[SYMBOL_OF_TOKEN[token]];
+      int value = code.codes()[SYMBOL_OF_TOKEN[token]];
       if (token >= REPEAT + SHORTEST_REPEAT) {
         int extra = extraBits(token - REPEAT);
         value |= ((token - REPEAT - SHORTEST_REPEAT) & ((1 << extra) - 1)) << length;

@@ -30,6 +30,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.zip.Adler32;
 import java.util.zip.InflaterInputStream;
 import org.bytedeco.opencv.global.opencv_imgproc;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,37 @@ class PngTest {
   }
 
   @Test
+  void twoLevelImagesOfAnySizeComeBack() {
+    List<Image> images = new ArrayList<>(Pictures.awkward(random, 1, Depth.U8));
+    images.add(Pictures.waves(random, new Shape(3000, 2000, 1, Depth.U8)));
+    for (Image image : images) {
+      for (int threshold : new int[] {-1, 100, 255}) {
+        Image twoLevels =
+            OpenCv.apply(
+                image,
+                (in, out) ->
+                    opencv_imgproc.threshold(
+                        in, out, threshold, 255, opencv_imgproc.THRESH_BINARY));
+        byte[] file = PngWriter.fullDepth(twoLevels);
+        assertSame(OpenCv.decode(file, IMREAD_UNCHANGED), twoLevels, threshold);
+        assertThat(inflatedLength(file)).isEqualTo(image.data().length + image.shape().height());
+      }
+    }
+  }
+
+  /** Inflating to the end verifies the checksum, which libpng only warns about. */
+  private static int inflatedLength(byte[] file) {
+    int start = Long.BYTES + Chunks.FRAME_BYTES + 13 + 8;
+    try {
+      return new InflaterInputStream(new ByteArrayInputStream(file, start, file.length - start))
+          .readAllBytes()
+          .length;
+    } catch (IOException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  @Test
   void deflatesRunsOfEveryLengthAndVeryUnevenCounts() throws IOException {
     List<byte[]> inputs = new ArrayList<>(List.of(new byte[0], new byte[9_000_000]));
     ByteBuffer runs = ByteBuffer.allocate(600 * 601 / 2);
@@ -114,7 +146,9 @@ class PngTest {
     for (byte[] input : inputs) {
       RunDeflater deflater = new RunDeflater();
       deflater.add(input, input.length);
-      ByteBuffer stream = deflater.finish();
+      Adler32 checksum = new Adler32();
+      checksum.update(input);
+      ByteBuffer stream = deflater.finish((int) checksum.getValue());
       byte[] inflated =
           new InflaterInputStream(
                   new ByteArrayInputStream(stream.array(), stream.arrayOffset(), stream.limit()))

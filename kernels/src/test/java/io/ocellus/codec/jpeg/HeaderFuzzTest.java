@@ -1,0 +1,100 @@
+package io.ocellus.codec.jpeg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.codec.DeviceDecoder;
+import io.ocellus.codec.EncodedImage;
+import io.ocellus.codec.ImageFiles;
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.device.Span;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Shape;
+import io.ocellus.testing.OpenCv;
+import io.ocellus.testing.OtherJvm;
+import io.ocellus.testing.Pictures;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HeaderFuzzTest {
+  /** All that the host does to a file ahead of the device may fail only as a bad file. */
+  public static final class Target implements Recorder {
+    private static final Span ANYWHERE = new Span(Span.Region.SCRATCH, 0);
+
+    public static void fuzzerTestOneInput(byte[] file) {
+      try {
+        EncodedImage image = ImageFiles.open(file);
+        Shape shape = image.shape(file.length % 2 == 0 ? DecodeMode.GRAY : DecodeMode.COLOR);
+        DeviceDecoder decoder = image.deviceDecoder();
+        if (decoder != null) {
+          decoder.record(new Plane(shape, ANYWHERE), new Target());
+        }
+        if (image instanceof JpegFile) {
+          assertThat(Tidied.copyOf(file).length).isLessThanOrEqualTo(file.length);
+        }
+      } catch (ImageException e) {
+        assertThat(e.getMessage()).isNotBlank();
+      }
+    }
+
+    @Override
+    public Span upload(long bytes, Filler filler) {
+      filler.fill(ByteBuffer.allocate(Math.toIntExact(bytes)), 0);
+      return ANYWHERE;
+    }
+
+    @Override
+    public Span doubt() {
+      return ANYWHERE;
+    }
+
+    @Override
+    public Span scratch(long bytes) {
+      assertThat(bytes).isPositive();
+      return ANYWHERE;
+    }
+
+    @Override
+    public void launch(DeviceKernel kernel, long groups, Object... fields) {
+      assertThat(groups).isBetween(1L, (long) Integer.MAX_VALUE);
+    }
+  }
+
+  /** {@code -Dfuzz.runs} makes the run longer. */
+  @Test
+  void jazzerFindsNoFault(@TempDir Path work) throws Exception {
+    Random random = new Random(10);
+    Path corpus = Files.createDirectory(work.resolve("corpus"));
+    for (int i = 0; i < 10; i++) {
+      Image image = Pictures.any(random, new Shape(20, 17, i < 8 ? 3 : 1, Depth.U8));
+      byte[] file =
+          Jpegs.of(image, Jpegs.SAMPLINGS.get(i % Jpegs.SAMPLINGS.size()), i == 5, random);
+      Files.write(
+          corpus.resolve(i + ".jpg"), Jpegs.withOrientation(file, i, ByteOrder.LITTLE_ENDIAN));
+      Files.write(corpus.resolve(i + ".png"), OpenCv.encode(".png", image));
+    }
+    int runs = Integer.getInteger("fuzz.runs", 50_000);
+    String output =
+        OtherJvm.output(
+            work,
+            Map.of(),
+            "com.code_intelligence.jazzer.Jazzer",
+            "--target_class=" + Target.class.getName(),
+            "--instrumentation_includes=io.ocellus.codec.**",
+            "-seed=1",
+            "-timeout=20",
+            "-runs=" + runs,
+            corpus.toString());
+    assertThat(output).contains("Done " + runs + " runs");
+  }
+}
