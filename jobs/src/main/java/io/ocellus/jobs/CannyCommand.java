@@ -23,7 +23,7 @@ final class CannyCommand extends FolderCommand {
   private DecodeMode mode;
 
   @Override
-  Product product() {
+  Product product(Format chosen) {
     if (Double.isNaN(low) || Double.isNaN(high)) {
       throw new Refusal("--low and --high must be numbers");
     }

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.LongAccumulator;
+import org.jspecify.annotations.Nullable;
 
 /** Counts a job's rows, and lists those that failed as JSON lines in the output folder. */
 record Failures(Folder output, LongAccumulator finished, LongAccumulator failed)
@@ -18,16 +19,15 @@ record Failures(Folder output, LongAccumulator finished, LongAccumulator failed)
   final class OfTask {
     private final StringBuilder lines = new StringBuilder();
 
-    void succeeded() {
+    /** The reason is null for a row that did not fail. */
+    void count(String path, @Nullable String reason) {
       finished.add(1);
-    }
-
-    void failed(String path, String reason) {
-      finished.add(1);
-      failed.add(1);
-      lines
-          .append(JsonNodeFactory.instance.objectNode().put("path", path).put("reason", reason))
-          .append('\n');
+      if (reason != null) {
+        failed.add(1);
+        lines
+            .append(JsonNodeFactory.instance.objectNode().put("path", path).put("reason", reason))
+            .append('\n');
+      }
     }
 
     void save() {

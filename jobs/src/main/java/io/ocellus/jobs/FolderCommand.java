@@ -58,7 +58,7 @@ abstract class FolderCommand implements Callable<Integer> {
   @Mixin private SessionOptions session;
   @Spec private CommandSpec spec;
 
-  abstract Product product();
+  abstract Product product(Format chosen);
 
   static Column decoded(DecodeMode mode) {
     return ImageFunctions.img_decode(functions.col("content"), mode.name());
@@ -66,13 +66,13 @@ abstract class FolderCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Product product = product();
+    Product product = product(format);
     SparkSession spark = session.open();
     Folder from = Folder.at(input, spark.sessionState().newHadoopConf());
     Folder to = Folder.at(output, spark.sessionState().newHadoopConf());
     requireSafe(from, to);
     Listing listing = Listing.of(from, to);
-    if (listing.images().isEmpty()) {
+    if (!listing.holdsAnImage()) {
       throw new Refusal("the input %s holds no images".formatted(input));
     }
     if (to.exists("")) {
@@ -81,6 +81,7 @@ abstract class FolderCommand implements Callable<Integer> {
     long start = System.nanoTime();
     String devices = SessionOptions.devicesOfExecutors(spark);
     to.delete();
+    to.create();
 
     FolderJob job = new FolderJob(spark, listing, to);
     PrintWriter out = spec.commandLine().getOut();

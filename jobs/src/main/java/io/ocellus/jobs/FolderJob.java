@@ -12,6 +12,7 @@ import io.ocellus.jobs.FolderCommand.Product;
 import io.ocellus.jobs.files.Folder;
 import io.ocellus.jobs.files.Listing;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -84,17 +85,33 @@ final class FolderJob {
     rows.foreachPartition(
         (ForeachPartitionFunction<Row>)
             partition -> {
-              for (Iterator<Row> sound = new SoundRows(partition, failures.ofTask());
-                  sound.hasNext(); ) {
-                Row row = sound.next();
-                List<byte[]> files = row.getList(FILES);
-                for (int i = 0; i < files.size(); i++) {
-                  failures
-                      .output()
-                      .write(row.getString(KEY) + (numbered ? "." + i : "") + ".png", files.get(i));
-                }
+              Failures.OfTask ofTask = failures.ofTask();
+              while (partition.hasNext()) {
+                Row row = partition.next();
+                ofTask.count(
+                    row.getString(PATH),
+                    row.isNullAt(REASON)
+                        ? write(row, numbered, failures.output())
+                        : row.getString(REASON));
               }
+              ofTask.save();
             });
+  }
+
+  /**
+   * Gives the reason if the file system refuses this row's name. Any other fault fails the task.
+   */
+  private static @Nullable String write(Row row, boolean numbered, Folder output)
+      throws IOException {
+    List<byte[]> files = row.getList(FILES);
+    try {
+      for (int i = 0; i < files.size(); i++) {
+        output.write(row.getString(KEY) + (numbered ? "." + i : "") + ".png", files.get(i));
+      }
+      return null;
+    } catch (FileSystemException e) {
+      return "the result cannot be written: " + e.getMessage();
+    }
   }
 
   private static void writeParquet(Dataset<Row> rows, Product product, Failures failures) {
@@ -105,6 +122,7 @@ final class FolderJob {
             Encoders.row(rows.schema()))
         .select(col("path"), files.as(product.name()))
         .write()
+        .mode("append")
         // PNG bytes neither repeat nor compress, and Parquet must check sizes before a row group
         // bursts.
         .option("compression", "none")
@@ -129,12 +147,8 @@ final class FolderJob {
     public boolean hasNext() {
       while (next == null && rows.hasNext()) {
         Row row = rows.next();
-        if (row.isNullAt(REASON)) {
-          failures.succeeded();
-          next = row;
-        } else {
-          failures.failed(row.getString(PATH), row.getString(REASON));
-        }
+        failures.count(row.getString(PATH), row.getString(REASON));
+        next = row.isNullAt(REASON) ? row : null;
       }
       if (next == null) {
         failures.save();

@@ -3,7 +3,6 @@ package io.ocellus.jobs;
 import io.ocellus.engine.NoDeviceException;
 import io.ocellus.jobs.bench.BenchCommand;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -54,7 +53,7 @@ public final class Main {
       command.getErr().println("ocellus: " + failure.getMessage());
       return 1;
     }
-    if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+    if (ExceptionUtils.indexOfType(failure, IOException.class) >= 0) {
       command.getErr().println("ocellus: " + ExceptionUtils.getRootCauseMessage(failure));
       return 1;
     }

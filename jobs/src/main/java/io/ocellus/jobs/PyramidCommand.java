@@ -26,7 +26,10 @@ final class PyramidCommand extends FolderCommand {
   private DecodeMode mode;
 
   @Override
-  Product product() {
+  Product product(Format chosen) {
+    if (chosen == Format.PNG1 && mode != DecodeMode.GRAY) {
+      throw new Refusal("--format png1 takes one channel, so it needs --mode gray");
+    }
     if (levels < 1 || levels > Catalog.MOST_LEVELS) {
       throw new Refusal(
           "--levels is %d, but must be from 1 to %d".formatted(levels, Catalog.MOST_LEVELS));

@@ -8,6 +8,7 @@ import java.awt.image.DataBufferByte;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.RandomAccessFile;
 import java.io.StringWriter;
 import java.net.URI;
 import java.nio.file.Files;
@@ -147,17 +148,24 @@ class CommandsTest {
     Files.copy(CAT, Files.createDirectory(in.resolve("more")).resolve("cat.jpg"));
     Path link = Files.createSymbolicLink(work.resolve("link"), in);
     Path linked = Files.createDirectory(work.resolve("linked"));
-    Files.createSymbolicLink(linked.resolve("notes.jpg"), out.resolve("notes.txt"));
+    Files.createSymbolicLink(
+        linked.resolve("cat.jpg"), Files.copy(CAT, work.resolve("in/more/other.jpg")));
+    Path films = Files.createDirectory(work.resolve("films"));
+    Files.writeString(films.resolve("holiday.mp4"), "not an image");
     List<String> before = tree(work);
 
     assertRefused("does not exist", "canny", work.resolve("nowhere"), out, "--overwrite");
     assertRefused("holds no images", "canny", out, work.resolve("new"));
+    assertRefused("holds no images", "canny", films, out, "--overwrite");
+    assertRefused("notes.txt", "canny", in, out.resolve("notes.txt/below"));
+    assertRefused("No FileSystem for scheme", "canny", "unknown://bucket/photos", out);
+    assertRefused("needs --mode gray", "pyramid", in, out, "--overwrite", "--format", "png1");
     assertRefused("exists; --overwrite", "canny", in, out);
     assertRefused("is or contains the input", "canny", in, in + "/", "--overwrite");
     assertRefused("is or contains the input", "canny", in, in + "/more/../..", "--overwrite");
     assertRefused("is or contains the input", "canny", link, in, "--overwrite");
     assertRefused("is or contains the input", "canny", in, link, "--overwrite");
-    assertRefused("is or contains the input", "canny", linked, out, "--overwrite");
+    assertRefused("is or contains the input", "canny", linked, in, "--overwrite");
     assertRefused("a part of the input", "canny", in, in.resolve("more"), "--overwrite");
     assertRefused("must be from 1 to 32", "pyramid", in, out, "--overwrite", "--levels", 0);
     if (ocellus("devices").out().lines().noneMatch(line -> line.startsWith("gpu"))) {
@@ -165,6 +173,38 @@ class CommandsTest {
           "the device 'gpu' was asked for", "canny", in, out, "--overwrite", "--device", "gpu");
     }
     assertThat(tree(work)).isEqualTo(before);
+  }
+
+  @Test
+  void pathsMeanWhatTheyMeanToTheShell() throws IOException {
+    Path far = Files.createDirectories(work.resolve("far/sub"));
+    Path link = Files.createSymbolicLink(work.resolve("link"), far);
+    Path mine = Files.writeString(Files.createDirectory(out).resolve("notes.txt"), "mine");
+    assertThat(ocellus("canny", in, link + "/../out", "--overwrite").code()).isZero();
+    assertThat(mine).exists();
+    assertThat(work.resolve("far/out/cat.jpg.png")).exists();
+
+    assertThat(
+            ocellus(
+                    "canny",
+                    Files.createSymbolicLink(far.resolve("way in"), in),
+                    link,
+                    "--overwrite")
+                .out())
+        .startsWith("1 images");
+    assertThat(link).isSymbolicLink();
+    assertThat(far.resolve("cat.jpg.png")).exists();
+  }
+
+  @Test
+  void aNameThatCannotBeWrittenAndAHugeFilmFailAlone() throws IOException {
+    Files.copy(CAT, in.resolve("x".repeat(253)));
+    try (RandomAccessFile film = new RandomAccessFile(in.resolve("film.mp4").toFile(), "rw")) {
+      film.setLength(2_100_000_000L);
+    }
+    assertThat(ocellus("canny", in, out).out()).startsWith("1 images, 2 failures");
+    assertThat(String.join("\n", errors()))
+        .contains("film.mp4: the file is not", "cannot be written");
   }
 
   @Test

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ public final class Pool<B extends Block> {
   public record Usage(long held, long leased, long allocations) {}
 
   private static final long SMALLEST_BLOCK = 1 << 20;
+
+  private static final long PATIENCE_NANOS = 500_000_000;
 
   private final long budget;
   private final long largestBlock;
@@ -39,8 +42,8 @@ public final class Pool<B extends Block> {
   }
 
   /**
-   * A block of at least this size. If others hold the budget, runs {@code beforeWaiting}, which
-   * must release whatever the calling thread holds, and then waits.
+   * A block of at least this size. While others hold the budget, it runs {@code beforeWaiting},
+   * which should release what it can, and waits for up to half a second at a time.
    */
   public B acquire(long bytes, Runnable beforeWaiting) {
     if (bytes > largestBlock) {
@@ -48,11 +51,11 @@ public final class Pool<B extends Block> {
           "%d bytes were asked of a pool whose largest block is %d".formatted(bytes, largestBlock));
     }
     B block = tryAcquire(bytes);
-    if (block != null) {
-      return block;
+    while (block == null) {
+      beforeWaiting.run();
+      block = await(bytes);
     }
-    beforeWaiting.run();
-    return await(bytes);
+    return block;
   }
 
   public synchronized void release(B block) {
@@ -66,19 +69,19 @@ public final class Pool<B extends Block> {
     return new Usage(held, leased, allocations);
   }
 
-  private synchronized B await(long bytes) {
-    while (true) {
-      B block = tryAcquire(bytes);
-      if (block != null) {
-        return block;
-      }
+  private synchronized @Nullable B await(long bytes) {
+    long end = System.nanoTime() + PATIENCE_NANOS;
+    B block = tryAcquire(bytes);
+    while (block == null && end - System.nanoTime() > 0) {
       try {
-        wait();
+        TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new CancellationException("interrupted while waiting for memory");
       }
+      block = tryAcquire(bytes);
     }
+    return block;
   }
 
   private synchronized @Nullable B tryAcquire(long bytes) {

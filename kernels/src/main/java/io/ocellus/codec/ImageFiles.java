@@ -6,7 +6,15 @@ import io.ocellus.image.ImageException;
 
 /** Tells formats apart by their content. */
 public final class ImageFiles {
+  /** Enough of a file to tell its format. */
+  public static final int HEAD_BYTES = 64;
+
   private ImageFiles() {}
+
+  /** Whether a file that starts with these bytes is worth reading. */
+  public static boolean recognises(byte[] head) {
+    return JpegFile.starts(head) || PngFile.starts(head);
+  }
 
   /** Reads the header, and no pixels. */
   public static EncodedImage open(byte[] file) {

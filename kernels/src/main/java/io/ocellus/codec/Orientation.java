@@ -19,6 +19,7 @@ public enum Orientation {
   TRANSVERSE(true, true, true),
   ANTICLOCKWISE(true, false, true);
 
+  private static final int TIFF_MAGIC = 42;
   private static final int EXIF_TAG = 0x0112;
   private static final int ENTRY_BYTES = 12;
 
@@ -36,6 +37,9 @@ public enum Orientation {
   public static Orientation fromExif(ByteBuffer exif) {
     try {
       exif.order(exif.get(0) == 'I' ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
+      if (exif.getChar(2) != TIFF_MAGIC) {
+        return UPRIGHT;
+      }
       int directory = exif.getInt(4);
       for (int i = 0; i < exif.getChar(directory); i++) {
         int entry = directory + 2 + i * ENTRY_BYTES;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows that go through the device together: one upload, shared launches and one download. */
 final class Batch implements AutoCloseable {
-  /** The batches that hold pooled memory. */
+  /** The submitted batches that hold pooled memory. Other threads may spill them. */
   private static final Set<Batch> HOLDERS = ConcurrentHashMap.newKeySet();
 
   private final Thread owner = Thread.currentThread();
@@ -32,6 +32,7 @@ final class Batch implements AutoCloseable {
   private @Nullable PinnedBuffer pinned;
   private @Nullable DeviceBuffer arena;
   private @Nullable Event lastCommand;
+  private int waits;
 
   /** Close it even if a later step throws. */
   Batch(Context context, List<RowPlan> plans) {
@@ -44,7 +45,7 @@ final class Batch implements AutoCloseable {
   void fill() {
     pinned = context.pinnedMemory().acquire(mirrorBytes(), this::spillOthers);
     mirror = pinned.memory();
-    HOLDERS.add(this);
+
     Launches joined = new Launches();
     for (int row = 0; row < plans.size(); row++) {
       Placement.Share share = placement.share(row);
@@ -63,9 +64,13 @@ final class Batch implements AutoCloseable {
 
   /** Starts the device's part, and does not wait for it. */
   void submit(Lane lane) {
-    if (launches.isEmpty()) {
-      return;
+    if (!launches.isEmpty()) {
+      enqueue(lane);
     }
+    HOLDERS.add(this);
+  }
+
+  private void enqueue(Lane lane) {
     Queue queue = lane.nextQueue();
     DeviceBuffer memory = upload(queue);
     for (Launches.Joined launch : launches) {
@@ -100,13 +105,13 @@ final class Batch implements AutoCloseable {
   }
 
   /** Waits for the device. Gives null for a row that must be run again on the host. */
-  @Nullable Object @Nullable [] outputs(int row) {
+  synchronized @Nullable Object @Nullable [] outputs(int row) {
     await();
     return badFiles.get(row) ? null : plans.get(row).finish(mirror, placement.share(row));
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     try {
       await();
     } finally {
@@ -142,19 +147,23 @@ final class Batch implements AutoCloseable {
   }
 
   /**
-   * A thread that waited for memory while its other batches held some could deadlock, so their
-   * results move to the heap first. They may belong to other operators of the same task.
+   * Waiting for memory while this thread's other batches hold some could deadlock, so those move to
+   * the heap first. If that is not enough, so do all: their threads may be blocked on this one, as
+   * the thread that feeds a Python worker can be.
    */
   private void spillOthers() {
-    for (Batch other : HOLDERS) {
-      if (other != this && other.owner == owner) {
-        other.await();
-        other.mirror =
-            ByteBuffer.allocate(other.mirrorBytes())
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .put(0, other.mirror, 0, other.mirrorBytes());
-        other.releasePinned();
-      }
+    boolean all = waits++ > 0;
+    HOLDERS.stream().filter(other -> all || other.owner == owner).forEach(Batch::spill);
+  }
+
+  private synchronized void spill() {
+    if (pinned != null) {
+      await();
+      mirror =
+          ByteBuffer.allocate(mirrorBytes())
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .put(0, mirror, 0, mirrorBytes());
+      releasePinned();
     }
   }
 

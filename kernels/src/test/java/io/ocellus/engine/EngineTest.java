@@ -33,6 +33,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -217,6 +218,22 @@ class EngineTest {
       assertThat(results.count(Counter.ROWS_IN_JAVA)).isZero();
     }
     kernels.forEach(kernel -> context.groupSizes().set(kernel.untuned(), kernel.groupSize()));
+  }
+
+  @Test
+  void aRunThatIsStuckOnAnotherThreadDoesNotStarveThisOne() throws Exception {
+    List<Object[]> rows =
+        Runs.rowsOf(
+            Collections.nCopies(60, Pictures.waves(random, new Shape(1200, 1000, 1, Depth.U8))));
+    Image expected = OpenCv.apply((Image) rows.get(0)[0], opencv_imgproc::pyrDown);
+    try (Run<Object> stuck = Runs.start(OPENCL_CPU, PYR_DOWN, rows, (counter, amount) -> {})) {
+      assertThat(CompletableFuture.supplyAsync(() -> stuck.next() != null && stuck.hasNext()).get())
+          .isTrue();
+      assertThat(context.pinnedMemory().usage().leased()).isEqualTo(Runs.OPTIONS.pinnedBytes());
+      assertSame(
+          Runs.run(OPENCL_CPU, PYR_DOWN, rows.subList(0, 1)).first(0), expected, "the other run");
+      assertSame(stuck.next().values()[0], expected, "the spilled run");
+    }
   }
 
   @Test

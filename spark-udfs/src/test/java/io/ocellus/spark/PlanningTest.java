@@ -61,7 +61,7 @@ class PlanningTest {
 
   @Test
   void aFilterKeepsPushdownAndPruning() {
-    Dataset<Row> query = same("SELECT 1 FROM photos WHERE id < 6 AND %s > 0".formatted(COUNT));
+    Dataset<Row> query = same("SELECT 1 FROM photos WHERE %s > 0 AND id < 6".formatted(COUNT));
     assertThat(batchedRows(query)).containsExactly(6L);
     FileSourceScanExec scan =
         (FileSourceScanExec)
@@ -81,6 +81,32 @@ class PlanningTest {
         .containsExactly(20L);
     same("SELECT id FROM mixed WHERE img_error(content) IS NULL AND %s > 0".formatted(COUNT));
     same("SELECT sum(%s) FILTER (WHERE id <> %d) FROM mixed".formatted(COUNT, BAD));
+    same(
+        "SELECT avg(%s) FILTER (WHERE img_error(content) IS NULL), max(%s) FILTER (WHERE img_error(content) IS NULL) FROM mixed"
+            .formatted(COUNT, COUNT));
+    same(
+        "SELECT id FROM mixed WHERE img_error(content) IS NULL AND assert_true(id <> %d) IS NULL"
+            .formatted(BAD));
+  }
+
+  @Test
+  void sortKeysAndDistinctCountsAreBatched() {
+    Dataset<Row> top = same("SELECT id FROM photos ORDER BY %s, id LIMIT 6".formatted(COUNT));
+    assertThat(batchedRows(top)).containsExactly(20L);
+    assertThat(top.queryExecution().executedPlan().toString()).contains("TakeOrderedAndProject");
+    assertThat(
+            batchedRows(
+                same(
+                    "SELECT count(DISTINCT %s), count(DISTINCT img_stats(content).max) FROM photos"
+                        .formatted(COUNT))))
+        .containsExactly(20L);
+  }
+
+  @Test
+  void tryCoversAColumnHoweverOftenItIsUsed() {
+    String query =
+        "SELECT count(try_img(img_pyr_down(d))), count(img_error(img_stats(d))) FROM (SELECT img_decode(content) AS d FROM mixed)";
+    assertThat(BATCHED.sql(query).first().toString()).isEqualTo("[19,1]");
   }
 
   @Test
@@ -94,6 +120,11 @@ class PlanningTest {
             batchedRows(
                 same(
                     "SELECT transform(img_gaussian_pyramid(content, 3), level -> img_stats(level).mean) FROM photos WHERE id < 3")))
+        .containsExactly(3L);
+    assertThat(
+            batchedRows(
+                same(
+                    "SELECT img_stats(filter(array(content), c -> c IS NOT NULL)[0]) FROM photos WHERE id < 3")))
         .containsExactly(3L);
   }
 

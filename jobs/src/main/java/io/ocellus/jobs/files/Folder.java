@@ -1,9 +1,12 @@
 package io.ocellus.jobs.files;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -22,22 +25,24 @@ public interface Folder extends Serializable {
     if (location.isEmpty()) {
       throw new IOException("a path is empty");
     }
-    URI given = parse(location).toUri();
-    String scheme =
-        given.getScheme() == null ? FileSystem.getDefaultUri(conf).getScheme() : given.getScheme();
-    if (scheme.equals("file")) {
-      return new LocalFolder(java.nio.file.Path.of(given.getPath()).toAbsolutePath().toUri());
+    Matcher withScheme = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]*):/.*").matcher(location);
+    if (!withScheme.matches() && FileSystem.getDefaultUri(conf).getScheme().equals("file")) {
+      return LocalFolder.at(location);
     }
-    Path path = new Path(given);
-    return new HadoopFolder(
-        path.getFileSystem(conf).makeQualified(path).toUri(), new SerializableConfiguration(conf));
-  }
-
-  /** Hadoop would take the start of a relative name with a colon for a scheme. */
-  private static Path parse(String location) {
-    return location.matches("(?s)[A-Za-z][A-Za-z0-9+.-]*:/.*") || location.startsWith("/")
-        ? new Path(location)
-        : new Path("./" + location);
+    if (withScheme.matches() && withScheme.group(1).equals("file")) {
+      return LocalFolder.at(location.replaceFirst("^file:(//[^/]*)?", ""));
+    }
+    // Hadoop would take the start of a relative name with a colon for a scheme.
+    Path path =
+        new Path(withScheme.matches() || location.startsWith("/") ? location : "./" + location);
+    try {
+      return new HadoopFolder(
+          path.getFileSystem(conf).makeQualified(path).toUri(),
+          new SerializableConfiguration(conf));
+    } catch (RuntimeException e) {
+      // This is how Hadoop reports a connector that is not on the class path, or an unknown host.
+      throw new IOException("cannot reach %s: %s".formatted(location, e.getMessage()));
+    }
   }
 
   URI uri();
@@ -53,7 +58,16 @@ public interface Folder extends Serializable {
 
   List<Entry> list(String key) throws IOException;
 
-  byte[] read(String key) throws IOException;
+  InputStream open(String key) throws IOException;
+
+  default byte[] read(String key) throws IOException {
+    try (InputStream in = open(key)) {
+      return in.readAllBytes();
+    }
+  }
+
+  /** Makes the place, as a folder. */
+  void create() throws IOException;
 
   /** Makes the folders on the way, and replaces any file of that name. */
   void write(String key, byte[] content) throws IOException;

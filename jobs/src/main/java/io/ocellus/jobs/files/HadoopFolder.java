@@ -45,9 +45,14 @@ record HadoopFolder(URI uri, SerializableConfiguration conf) implements Folder {
   }
 
   @Override
-  public byte[] read(String key) throws IOException {
-    try (InputStream in = fileSystem().open(path(key))) {
-      return in.readAllBytes();
+  public InputStream open(String key) throws IOException {
+    return fileSystem().open(path(key));
+  }
+
+  @Override
+  public void create() throws IOException {
+    if (!fileSystem().mkdirs(path(""))) {
+      throw new IOException("could not make " + describe(""));
     }
   }
 

@@ -1,7 +1,9 @@
 package io.ocellus.jobs.files;
 
+import io.ocellus.codec.ImageFiles;
 import io.ocellus.jobs.files.Folder.Entry;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,6 +36,7 @@ public record Listing(Folder root, List<Entry> images, long skipped) {
 
   private static final long LARGEST_PARTITION = 128L << 20;
   private static final int PARTITIONS_PER_CORE = 3;
+  private static final long SMALL_FILE = 8 << 20;
   private static final long LARGEST_FILE = Integer.MAX_VALUE - (1 << 16);
 
   /** Leaves out the output, should it lie inside the input. */
@@ -49,6 +52,19 @@ public record Listing(Folder root, List<Entry> images, long skipped) {
             .sorted(Comparator.comparing(Entry::key))
             .toList();
     return new Listing(input, images, files.size() - images.size());
+  }
+
+  /** Whether any of the files starts as an image does. */
+  public boolean holdsAnImage() {
+    return images.stream()
+        .anyMatch(
+            file -> {
+              try {
+                return ImageFiles.recognises(head(root, file));
+              } catch (IOException e) {
+                return false;
+              }
+            });
   }
 
   /** One row for each image: its path, its key, and its content or why that is unreadable. */
@@ -98,6 +114,10 @@ public record Listing(Folder root, List<Entry> images, long skipped) {
 
   private static Row read(Folder folder, Entry file) {
     try {
+      // Its first bytes are enough to say why a film or an archive is no image.
+      if (file.bytes() > SMALL_FILE && !ImageFiles.recognises(head(folder, file))) {
+        return RowFactory.create(folder.describe(file.key()), file.key(), head(folder, file), null);
+      }
       if (file.bytes() > LARGEST_FILE) {
         throw new IOException("it is larger than 2 GB");
       }
@@ -107,6 +127,12 @@ public record Listing(Folder root, List<Entry> images, long skipped) {
       String why = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
       return RowFactory.create(
           folder.describe(file.key()), file.key(), null, "the file cannot be read: " + why);
+    }
+  }
+
+  private static byte[] head(Folder folder, Entry file) throws IOException {
+    try (InputStream in = folder.open(file.key())) {
+      return in.readNBytes(ImageFiles.HEAD_BYTES);
     }
   }
 }

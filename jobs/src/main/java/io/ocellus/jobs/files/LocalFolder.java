@@ -1,9 +1,11 @@
 package io.ocellus.jobs.files;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +17,20 @@ import java.util.stream.Stream;
  * Uses java.nio: Hadoop's local file system starts processes for each file, and loses some names.
  */
 record LocalFolder(URI uri) implements Folder {
+  /** Follows links now, so that the place stays what the user meant. A file keeps its own name. */
+  static LocalFolder at(String location) throws IOException {
+    try {
+      Path path = Path.of(location).toAbsolutePath();
+      return new LocalFolder(
+          (Files.isRegularFile(path)
+                  ? real(path.resolveSibling("")).resolve(path.getFileName())
+                  : real(real(path).normalize()))
+              .toUri());
+    } catch (InvalidPathException e) {
+      throw new IOException("the locale cannot name %s; set LC_ALL=C.UTF-8".formatted(location));
+    }
+  }
+
   @Override
   public String canonical(String key) throws IOException {
     return real(path(key)).toUri().toString().replaceAll("/$", "");
@@ -51,12 +67,17 @@ record LocalFolder(URI uri) implements Folder {
   }
 
   @Override
-  public byte[] read(String key) throws IOException {
+  public InputStream open(String key) throws IOException {
     // Reading a pipe or a device might never end.
     if (!Files.isRegularFile(path(key))) {
       throw new IOException("it is missing, or is not a regular file");
     }
-    return Files.readAllBytes(path(key));
+    return Files.newInputStream(path(key));
+  }
+
+  @Override
+  public void create() throws IOException {
+    Files.createDirectories(path(""));
   }
 
   @Override

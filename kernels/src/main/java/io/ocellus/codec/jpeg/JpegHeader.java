@@ -24,7 +24,7 @@ record JpegHeader(Frame frame, Colors colors, Orientation orientation) {
 
   static JpegHeader read(byte[] file) {
     Frame frame = null;
-    Orientation orientation = null;
+    Orientation orientation = Orientation.UPRIGHT;
     boolean jfif = false;
     int transform = NO_ADOBE_SEGMENT;
     Segments segments = new Segments(file);
@@ -41,7 +41,7 @@ record JpegHeader(Frame frame, Colors colors, Orientation orientation) {
       } else if (marker == Segments.APP0 && isNamed(payload, "JFIF\0", 14)) {
         jfif = true;
       } else if (marker == Segments.APP1
-          && orientation == null
+          && orientation == Orientation.UPRIGHT
           && isNamed(payload, "Exif\0\0", 6)) {
         orientation = Orientation.fromExif(payload.position(6).slice());
       } else if (marker == Segments.APP14 && isNamed(payload, "Adobe", 12)) {
@@ -51,10 +51,7 @@ record JpegHeader(Frame frame, Colors colors, Orientation orientation) {
     if (frame == null) {
       throw Segments.damaged("it has no frame header");
     }
-    return new JpegHeader(
-        frame,
-        colors(frame, jfif, transform),
-        orientation == null ? Orientation.UPRIGHT : orientation);
+    return new JpegHeader(frame, colors(frame, jfif, transform), orientation);
   }
 
   /** The format leaves this open, so these are libjpeg's guesses. */

@@ -46,6 +46,10 @@ final class Chunks {
     return file.slice(start + 8, end - start - FRAME_BYTES);
   }
 
+  ByteBuffer whole() {
+    return file.slice(start, end - start);
+  }
+
   boolean checksumHolds() {
     return checksum(file.slice(start + 4, end - start - 8)) == file.getInt(end - 4);
   }

@@ -27,6 +27,9 @@ public final class PngFile implements EncodedImage {
   private final boolean hasAlpha;
   private final Orientation orientation;
 
+  /** The sound tRNS chunk, whole; or nothing. */
+  private final ByteBuffer transparency;
+
   public PngFile(byte[] file) {
     Chunks chunks = new Chunks(file);
     if (!chunks.next().equals("IHDR") || chunks.data().limit() != 13 || !chunks.checksumHolds()) {
@@ -43,15 +46,29 @@ public final class PngFile implements EncodedImage {
       throw new ImageException("the PNG is damaged: its size is %dx%d".formatted(width, height));
     }
 
-    boolean alpha = (colorType & USES_ALPHA) != 0;
-    Orientation exif = Orientation.UPRIGHT;
-    while (chunks.hasNext()) {
-      String type = chunks.next();
-      alpha |= type.equals("tRNS");
-      exif = type.equals("eXIf") ? Orientation.fromExif(chunks.data()) : exif;
+    ByteBuffer key = ByteBuffer.allocate(0);
+    Orientation exif = null;
+    int colors = 0;
+    boolean pixelsBegun = false;
+    for (String type = ""; !type.equals("IEND") && chunks.hasNext(); ) {
+      type = chunks.next();
+      int length = chunks.data().limit();
+      pixelsBegun |= type.equals("IDAT");
+      if (type.equals("PLTE")) {
+        colors = length / 3;
+      } else if (type.equals("tRNS")
+          && !pixelsBegun
+          && !key.hasRemaining()
+          && keyFits(colorType, colors, length)
+          && chunks.checksumHolds()) {
+        key = chunks.whole();
+      } else if (type.equals("eXIf") && exif == null && chunks.checksumHolds()) {
+        exif = Orientation.fromExif(chunks.data());
+      }
     }
-    this.hasAlpha = alpha;
-    this.orientation = exif;
+    this.transparency = key;
+    this.hasAlpha = (colorType & USES_ALPHA) != 0 || key.hasRemaining();
+    this.orientation = exif == null ? Orientation.UPRIGHT : exif;
   }
 
   public static boolean starts(byte[] file) {
@@ -72,9 +89,21 @@ public final class PngFile implements EncodedImage {
 
   @Override
   public Image decode(DecodeMode mode) {
-    requireWhole();
-    BufferedImage picture = JdkReader.read("PNG", file, reader -> reader.read(0));
-    return orientation.apply(Rasters.toImage(picture, storedShape(mode)));
+    // The JDK misses the transparent level of gray below 8 bits.
+    boolean keyedHere = bits < 8 && hasAlpha;
+    BufferedImage picture =
+        JdkReader.read(
+            "PNG",
+            essentials(keyedHere ? ByteBuffer.allocate(0) : transparency.duplicate()),
+            reader -> reader.read(0));
+    Image image = Rasters.toImage(picture, storedShape(mode));
+    if (keyedHere && mode == DecodeMode.UNCHANGED) {
+      int level = transparency.getChar(8) * 255 / ((1 << bits) - 1);
+      for (int at = 0; at < image.data().length; at += 4) {
+        image.data()[at + 3] = (byte) ((image.data()[at] & 0xff) == level ? 0 : 255);
+      }
+    }
+    return orientation.apply(image);
   }
 
   private Shape storedShape(DecodeMode mode) {
@@ -87,14 +116,34 @@ public final class PngFile implements EncodedImage {
     };
   }
 
-  /** The JDK verifies no checksum, and would give wrong pixels for a damaged file. */
-  private void requireWhole() {
-    Chunks chunks = new Chunks(file);
-    for (String type = chunks.next(); !type.equals("IEND"); type = chunks.next()) {
-      if ((type.equals("IDAT") || type.equals("PLTE")) && !chunks.checksumHolds()) {
-        throw new ImageException(
-            "the PNG is damaged: the checksum of its %s chunk is wrong".formatted(type));
-      }
+  private static boolean keyFits(int colorType, int colors, int length) {
+    if ((colorType & USES_PALETTE) != 0) {
+      return length > 0 && length <= colors;
     }
+    return (colorType & USES_ALPHA) == 0 && length == ((colorType & USES_COLOR) == 0 ? 2 : 6);
+  }
+
+  /**
+   * The file with only what makes its pixels. The JDK trips on damaged metadata, and verifies no
+   * checksum.
+   */
+  private byte[] essentials(ByteBuffer key) {
+    ByteBuffer out = ByteBuffer.allocate(file.length).putLong(Chunks.SIGNATURE);
+    Chunks chunks = new Chunks(file);
+    String type;
+    do {
+      type = chunks.next();
+      if (type.equals("IHDR") || type.equals("PLTE") || type.equals("IDAT")) {
+        if (!chunks.checksumHolds()) {
+          throw new ImageException(
+              "the PNG is damaged: the checksum of its %s chunk is wrong".formatted(type));
+        }
+        if (type.equals("IDAT")) {
+          out.put(key);
+        }
+        out.put(chunks.whole());
+      }
+    } while (!type.equals("IEND"));
+    return out.put(chunks.whole()).array();
   }
 }

@@ -7,10 +7,22 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.StringPredicate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -22,13 +34,31 @@ import org.apache.spark.sql.catalyst.rules.Rule;
  * Moves the image functions of projections, filters, aggregates and generators into batch nodes.
  */
 final class BatchImageFunctions extends Rule<LogicalPlan> {
+  private static final List<Class<?>> HARMLESS =
+      List.of(
+          Attribute.class,
+          Literal.class,
+          GetStructField.class,
+          BinaryComparison.class,
+          StringPredicate.class,
+          IsNull.class,
+          IsNotNull.class,
+          In.class,
+          InSet.class,
+          Not.class,
+          And.class,
+          Or.class);
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     // A correlated subquery comes by again once it has become a join.
     if (plan instanceof Subquery subquery && subquery.correlated()) {
       return plan;
     }
-    return topDown(bottomUp(plan, node -> Projections.merged(Projections.aboveTopRows(node))));
+    return topDown(
+        bottomUp(
+            plan,
+            node -> Projections.merged(Projections.aboveTopRows(Projections.forArguments(node)))));
   }
 
   private static LogicalPlan bottomUp(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {
@@ -48,7 +78,7 @@ final class BatchImageFunctions extends Rule<LogicalPlan> {
       return plan;
     }
     Lifter lifter = new Lifter();
-    if (plan instanceof Project) {
+    if (plan instanceof Project || plan instanceof Expand) {
       return over(plan.mapExpressions(lifter::lift), lifter);
     }
     if (plan instanceof Aggregate) {
@@ -65,9 +95,20 @@ final class BatchImageFunctions extends Rule<LogicalPlan> {
 
   /** Outside an aggregate function, a chain works on groups and not on the child's rows. */
   private static Expression liftInAggregates(Expression expression, Lifter lifter) {
-    return expression instanceof AggregateExpression
-        ? lifter.lift(expression)
-        : expression.mapChildren(child -> liftInAggregates(child, lifter));
+    if (!(expression instanceof AggregateExpression aggregate)) {
+      return expression.mapChildren(child -> liftInAggregates(child, lifter));
+    }
+    if (aggregate.filter().isEmpty()) {
+      return lifter.lift(aggregate);
+    }
+    // Generated code computes a shared argument ahead of the FILTER clause, but not ahead of an IF.
+    Expression filter = aggregate.filter().get();
+    Expression function =
+        aggregate
+            .aggregateFunction()
+            .mapChildren(
+                argument -> Lifter.applies(argument) ? Lifter.guarded(argument, filter) : argument);
+    return lifter.lift(aggregate.withNewChildren(Seqs.of(List.of(function, filter))));
   }
 
   /**
@@ -106,8 +147,16 @@ final class BatchImageFunctions extends Rule<LogicalPlan> {
       split(and.left(), plain, ours);
       split(and.right(), plain, ours);
     } else {
-      (Lifter.applies(condition) ? ours : plain).add(condition);
+      boolean mayGoFirst = ours.isEmpty() ? !Lifter.applies(condition) : cannotThrow(condition);
+      (mayGoFirst ? plain : ours).add(condition);
     }
+  }
+
+  /** Any other condition may rely on an image condition before it to keep bad rows away. */
+  private static boolean cannotThrow(Expression condition) {
+    return condition instanceof DynamicPruning
+        || (HARMLESS.stream().anyMatch(kind -> kind.isInstance(condition))
+            && condition.children().forall(BatchImageFunctions::cannotThrow));
   }
 
   /** A generator names the child's columns that it drops by their positions. */

@@ -3,14 +3,12 @@ package io.ocellus.spark.plan;
 import io.ocellus.spark.interop.Seqs;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
-import scala.Option;
 
 /** Plans an {@link ImageBatch}. */
 final class ImageBatchStrategy extends SparkStrategy {
@@ -30,14 +28,7 @@ final class ImageBatchStrategy extends SparkStrategy {
     for (Attribute result : Seqs.list(columns.results())) {
       Attribute inner = result.newInstance();
       results.add(inner);
-      renamed.add(
-          new Alias(
-              inner,
-              result.name(),
-              result.exprId(),
-              Seqs.of(List.of()),
-              Option.empty(),
-              Seqs.of(List.of())));
+      renamed.add(Projections.alias(inner, result.name(), result.exprId()));
     }
     SparkPlan exec =
         new ImageBatchExec(

@@ -3,15 +3,19 @@ package io.ocellus.spark.plan;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.sql.Chains;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
@@ -58,7 +62,20 @@ final class Lifter {
   }
 
   private static boolean usesLambda(Expression expression) {
-    return expression.exists(NamedLambdaVariable.class::isInstance);
+    return usesLambda(expression, Set.of());
+  }
+
+  /** The variables of a lambda that lies wholly inside the expression do not count. */
+  private static boolean usesLambda(Expression expression, Set<ExprId> bound) {
+    if (expression instanceof NamedLambdaVariable variable) {
+      return !bound.contains(variable.exprId());
+    }
+    Set<ExprId> inside = new HashSet<>(bound);
+    if (expression instanceof LambdaFunction lambda) {
+      Seqs.<NamedExpression>list(lambda.arguments())
+          .forEach(variable -> inside.add(variable.exprId()));
+    }
+    return expression.children().exists(child -> usesLambda(child, inside));
   }
 
   /**
@@ -95,7 +112,7 @@ final class Lifter {
     return guard.equals(ALWAYS) ? condition : new And(guard, condition);
   }
 
-  private static Expression guarded(Expression input, Expression guard) {
+  static Expression guarded(Expression input, Expression guard) {
     return guard.equals(ALWAYS) ? input : new If(guard, input, new Literal(null, input.dataType()));
   }
 
@@ -140,7 +157,7 @@ final class Lifter {
     return Seqs.<Attribute>list(plan.output()).stream().filter(needed::contains).toList();
   }
 
-  static Attribute attribute(String name, DataType type) {
+  private static Attribute attribute(String name, DataType type) {
     return new AttributeReference(
         name, type, true, Metadata.empty(), NamedExpression.newExprId(), Seqs.of(List.of()));
   }

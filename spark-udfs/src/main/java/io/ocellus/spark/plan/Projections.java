@@ -1,7 +1,6 @@
 package io.ocellus.spark.plan;
 
 import io.ocellus.spark.interop.Seqs;
-import io.ocellus.spark.sql.Caught;
 import io.ocellus.spark.sql.Chains;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,19 +8,63 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PythonUDF;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.BaseEvalPython;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import scala.Option;
 
 /** Moves projections so that their chains meet in one batch, over as few rows as can be. */
 final class Projections {
   private Projections() {}
+
+  /** Computes the keys of a sort, or the arguments of Python UDFs, in a projection of their own. */
+  static LogicalPlan forArguments(LogicalPlan plan) {
+    if (plan instanceof Project upper
+        && upper.child() instanceof Project lower
+        && lower.child() instanceof Sort
+        && lower.projectList().forall(Attribute.class::isInstance)) {
+      // A top-n is planned only with at most one projection between the limit and the sort.
+      return new Project(upper.projectList(), lower.child());
+    }
+    if (!(plan instanceof Sort || plan instanceof BaseEvalPython)
+        || !plan.expressions().exists(Lifter::applies)) {
+      return plan;
+    }
+    LogicalPlan child = plan.children().head();
+    List<NamedExpression> columns = Seqs.list(child.output());
+    LogicalPlan changed = plan.mapExpressions(expression -> asColumns(expression, columns));
+    return new Project(
+        Seqs.of(Seqs.<NamedExpression>list(plan.output())),
+        changed.withNewChildren(Seqs.of(List.of(new Project(Seqs.of(columns), child)))));
+  }
+
+  private static Expression asColumns(Expression expression, List<NamedExpression> columns) {
+    if (!Lifter.applies(expression)) {
+      return expression;
+    }
+    if (expression instanceof SortOrder
+        || expression instanceof PythonUDF
+        || expression instanceof NamedArgumentExpression) {
+      return expression.mapChildren(child -> asColumns(child, columns));
+    }
+    Alias column = alias(expression, "argument", NamedExpression.newExprId());
+    columns.add(column);
+    return column.toAttribute();
+  }
+
+  static Alias alias(Expression value, String name, ExprId id) {
+    return new Alias(value, name, id, Seqs.of(List.of()), Option.empty(), Seqs.of(List.of()));
+  }
 
   /** Keeps {@code ORDER BY ... LIMIT} a top-n, and computes images only for its rows. */
   static LogicalPlan aboveTopRows(LogicalPlan plan) {
@@ -43,44 +86,41 @@ final class Projections {
    * equal chains are one node, so here the lower one's chains move up.
    */
   static LogicalPlan merged(LogicalPlan plan) {
-    if (!(plan instanceof Project upper
-        && upper.child() instanceof Project lower
-        && upper.expressions().exists(Lifter::applies))) {
+    if (!((plan instanceof Project || plan instanceof Aggregate)
+        && plan.children().head() instanceof Project lower
+        && plan.expressions().exists(Lifter::applies))) {
       return plan;
     }
     Map<ExprId, Alias> moved = new HashMap<>();
     List<NamedExpression> left = new ArrayList<>(Seqs.<Attribute>list(lower.child().output()));
     for (NamedExpression column : Seqs.<NamedExpression>list(lower.projectList())) {
       if (column instanceof Alias alias) {
-        if (alias.deterministic() && Chains.isChain(alias.child()) && Lifter.applies(alias)) {
+        boolean isGroupKey =
+            plan instanceof Aggregate aggregate
+                && aggregate
+                    .groupingExpressions()
+                    .exists(key -> key.references().contains(alias.toAttribute()));
+        if (alias.deterministic()
+            && Chains.isChain(alias.child())
+            && Lifter.applies(alias)
+            && !isGroupKey) {
           moved.put(alias.exprId(), alias);
         } else {
           left.add(alias);
         }
       }
     }
-    // Inside try_img a moved chain would have its failure caught, which it had not before.
-    if (moved.isEmpty() || upper.expressions().exists(column -> catchesAny(column, moved))) {
+    if (moved.isEmpty()) {
       return plan;
     }
-    List<NamedExpression> columns = new ArrayList<>();
-    for (NamedExpression column : Seqs.<NamedExpression>list(upper.projectList())) {
-      Alias same = column instanceof Attribute ? moved.get(column.exprId()) : null;
-      columns.add(same != null ? same : (NamedExpression) inlined((Expression) column, moved));
-    }
-    AttributeSet used = new Project(Seqs.of(columns), lower).references();
-    left.removeIf(column -> !used.contains(column.toAttribute()));
-    return new Project(Seqs.of(columns), new Project(Seqs.of(left), lower.child()));
-  }
-
-  private static boolean catchesAny(Expression column, Map<ExprId, Alias> moved) {
-    return column.exists(
-        part ->
-            part instanceof Caught
-                && part.exists(
-                    leaf ->
-                        leaf instanceof Attribute attribute
-                            && moved.containsKey(attribute.exprId())));
+    LogicalPlan upper =
+        plan.mapExpressions(
+            column ->
+                column instanceof Attribute attribute && moved.containsKey(attribute.exprId())
+                    ? moved.get(attribute.exprId())
+                    : inlined(column, moved));
+    left.removeIf(column -> !upper.references().contains(column.toAttribute()));
+    return upper.withNewChildren(Seqs.of(List.of(new Project(Seqs.of(left), lower.child()))));
   }
 
   private static Expression inlined(Expression expression, Map<ExprId, Alias> moved) {

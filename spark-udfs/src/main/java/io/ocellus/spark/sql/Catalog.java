@@ -39,7 +39,7 @@ public final class Catalog {
               "Decodes a JPEG or a PNG, upright by its EXIF orientation and with no ICC profile applied."
                   + " `color` gives BGR u8. `gray` gives the luma plane of a gray or YCbCr JPEG, as"
                   + " `cv2.IMREAD_GRAYSCALE` does, and BGR2GRAY of the colour for any other file."
-                  + " `unchanged` keeps 16 bits and alpha; gray with alpha becomes BGRA. A bad file"
+                  + " `unchanged` keeps 16 bits and alpha; gray with alpha or a transparent level becomes BGRA. A bad file"
                   + " fails the query, and `origin` names it.",
               "img_decode(content, 'gray', path)",
               new Step(

@@ -4,6 +4,7 @@ import io.ocellus.spark.Setting;
 import io.ocellus.spark.interop.Interpreted;
 import io.ocellus.spark.interop.Seqs;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * A call of a function that is a step of a pipeline. The planner moves most calls into batches;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ImageCall extends Interpreted implements Unevaluable {
   private static final long serialVersionUID = 1L;
+
+  private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private final String name;
   private final scala.collection.immutable.List<Expression> arguments;
@@ -65,6 +69,12 @@ public final class ImageCall extends Interpreted implements Unevaluable {
   public @Nullable Object eval(InternalRow row) {
     if (program == null) {
       program = RowProgram.compile(List.of(this));
+      if (WARNED.compareAndSet(false, true)) {
+        LoggerFactory.getLogger(ImageCall.class)
+            .warn(
+                "{} runs a row at a time in Java where it stands; as a column of its own it would be batched",
+                name);
+      }
     }
     RowInputs inputs = program.read(row);
     return program.value(
