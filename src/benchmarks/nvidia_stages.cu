@@ -1,0 +1,149 @@
+// NVIDIA's own libraries on the stages of `ocellus bench`, and the card's copy bandwidth.
+//
+//   nvcc -O2 -std=c++17 nvidia_stages.cu -lnppif -lnppc -lnvjpeg -o nvidia_stages
+//   ./nvidia_stages canny PICTURE.pgm | jpeg BASELINE.jpg... | copy
+#include <npp.h>
+#include <nvjpeg.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <functional>
+#include <future>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#define MUST(call)                                       \
+  if (int status = (call)) {                             \
+    fprintf(stderr, "%s gave %d\n", #call, status);      \
+    exit(1);                                             \
+  }
+
+static std::string contents(const char* path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+static unsigned char* on_card(size_t bytes) {
+  unsigned char* memory;
+  MUST(cudaMalloc(&memory, bytes));
+  return memory;
+}
+
+// How often a second the work can be done, after once to warm up.
+static double per_second(const std::function<void()>& work) {
+  using Clock = std::chrono::steady_clock;
+  work();
+  const auto start = Clock::now();
+  std::chrono::duration<double> spent{};
+  int count = 0;
+  for (; spent.count() < 1; spent = Clock::now() - start, count++) work();
+  return count / spent.count();
+}
+
+static void canny(const char* path, int streams) {
+  const std::string pgm = contents(path);
+  NppiSize size;
+  MUST(sscanf(pgm.c_str(), "P5 %d %d", &size.width, &size.height) != 2);
+  const size_t pixels = (size_t)size.width * size.height;
+  cudaDeviceProp card;
+  MUST(cudaGetDeviceProperties(&card, 0));
+  int scratch_bytes;
+  MUST(nppiFilterCannyBorderGetBufferSize(size, &scratch_bytes));
+
+  std::vector<std::function<void()>> calls;
+  for (int i = 0; i < streams; i++) {
+    NppStreamContext context{};
+    MUST(cudaStreamCreate(&context.hStream));
+    context.nMultiProcessorCount = card.multiProcessorCount;
+    context.nMaxThreadsPerMultiProcessor = card.maxThreadsPerMultiProcessor;
+    context.nMaxThreadsPerBlock = card.maxThreadsPerBlock;
+    context.nSharedMemPerBlock = card.sharedMemPerBlock;
+    context.nCudaDevAttrComputeCapabilityMajor = card.major;
+    context.nCudaDevAttrComputeCapabilityMinor = card.minor;
+    unsigned char *source = on_card(pixels), *edges = on_card(pixels), *scratch = on_card(scratch_bytes);
+    MUST(cudaMemcpy(source, pgm.data() + pgm.size() - pixels, pixels, cudaMemcpyHostToDevice));
+    calls.push_back([=] {
+      MUST(nppiFilterCannyBorder_8u_C1R_Ctx(source, size.width, size, {0, 0}, edges, size.width, size,
+                                            NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, 100, 200, nppiNormL1,
+                                            NPP_BORDER_REPLICATE, scratch, context));
+    });
+  }
+  const int images = 512;
+  const double rate = per_second([&] {
+    for (int i = 0; i < images; i++) calls[i % streams]();
+    MUST(cudaDeviceSynchronize());
+  });
+  printf("NPP Canny, %dx%d, %d streams: %.0f MP/s\n", size.width, size.height, streams, rate * images * pixels / 1e6);
+}
+
+// Gives what decodes one batch, from host bytes to gray on the card.
+static std::function<void()> jpeg_batch(const std::vector<std::string>& files, nvjpegBackend_t backend, int images) {
+  nvjpegHandle_t library;
+  nvjpegJpegState_t state;
+  cudaStream_t stream;
+  MUST(nvjpegCreateEx(backend, nullptr, nullptr, 0, &library));
+  MUST(nvjpegJpegStateCreate(library, &state));
+  MUST(nvjpegDecodeBatchedInitialize(library, state, images, 1, NVJPEG_OUTPUT_Y));
+  MUST(cudaStreamCreate(&stream));
+  std::vector<const unsigned char*> starts(images);
+  std::vector<size_t> lengths(images);
+  std::vector<nvjpegImage_t> planes(images);
+  for (int i = 0; i < images; i++) {
+    starts[i] = (const unsigned char*)files[i % files.size()].data();
+    lengths[i] = files[i % files.size()].size();
+    int components, widths[NVJPEG_MAX_COMPONENT], heights[NVJPEG_MAX_COMPONENT];
+    nvjpegChromaSubsampling_t sampling;
+    MUST(nvjpegGetImageInfo(library, starts[i], lengths[i], &components, &sampling, widths, heights));
+    planes[i].pitch[0] = (widths[0] | 255) + 1;
+    planes[i].channel[0] = on_card(planes[i].pitch[0] * heights[0]);
+  }
+  return [=]() mutable {
+    MUST(nvjpegDecodeBatched(library, state, starts.data(), lengths.data(), planes.data(), stream));
+    MUST(cudaStreamSynchronize(stream));
+  };
+}
+
+static void jpeg(const std::vector<std::string>& files, nvjpegBackend_t backend, const char* name) {
+  const int threads = 8, images = 256;
+  std::vector<std::function<void()>> batches;
+  for (int i = 0; i < threads; i++) {
+    batches.push_back(jpeg_batch(files, backend, images));
+    batches.back()();
+  }
+  std::vector<std::future<double>> rates;
+  for (auto& batch : batches) rates.push_back(std::async(std::launch::async, per_second, batch));
+  double total = 0;
+  for (auto& rate : rates) total += rate.get() * images;
+  printf("nvJPEG, %s, %d threads: %.0f images/s\n", name, threads, total);
+}
+
+static void copy() {
+  const size_t bytes = 1 << 30;
+  unsigned char *from = on_card(bytes), *to = on_card(bytes);
+  const double rate = per_second([&] {
+    MUST(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice));
+    MUST(cudaDeviceSynchronize());
+  });
+  printf("copy, read plus written: %.0f GB/s\n", 2 * rate * bytes / 1e9);
+}
+
+int main(int count, char** words) {
+  const std::string stage = count > 1 ? words[1] : "";
+  if (stage == "canny" && count == 3) {
+    for (int streams : {1, 8}) canny(words[2], streams);
+  } else if (stage == "jpeg" && count > 2) {
+    std::vector<std::string> files;
+    for (int i = 2; i < count; i++) files.push_back(contents(words[i]));
+    jpeg(files, NVJPEG_BACKEND_GPU_HYBRID, "Huffman on the GPU");
+    jpeg(files, NVJPEG_BACKEND_HARDWARE, "hardware decoder");
+  } else if (stage == "copy") {
+    copy();
+  } else {
+    fprintf(stderr, "usage: nvidia_stages canny PICTURE.pgm | jpeg BASELINE.jpg... | copy\n");
+    return 2;
+  }
+}
