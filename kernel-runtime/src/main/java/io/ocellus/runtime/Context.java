@@ -43,7 +43,8 @@ public final class Context {
             "clCreateContext", code -> CL.clCreateContext(properties, 1, ids, null, null, code));
     CREATED.incrementAndGet();
     DiskCache disk = DiskCache.ofUser();
-    this.programs = new Programs(this, disk);
+    // PoCL has a cache of its own, and compiles everything a second time to give a binary.
+    this.programs = new Programs(this, device.type() == Device.Type.CPU ? null : disk);
     this.groupSizes = new GroupSizes(device, disk);
 
     long largest = Math.min(device.largestBufferBytes(), Integer.MAX_VALUE);

@@ -2,17 +2,18 @@ package io.ocellus.runtime;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A context's programs: from memory, else from the disk cache, else from source. */
 final class Programs {
   private final Context context;
-  private final DiskCache disk;
+  private final @Nullable DiskCache disk;
   private final Map<Kernel.Signature, Program> checked = new ConcurrentHashMap<>();
   private final Map<ProgramSource, Program> compiled = new ConcurrentHashMap<>();
   private final Map<ProgramSource, Program> loaded = new ConcurrentHashMap<>();
   private final Map<ProgramSource, Integer> builds = new ConcurrentHashMap<>();
 
-  Programs(Context context, DiskCache disk) {
+  Programs(Context context, @Nullable DiskCache disk) {
     this.context = context;
     this.disk = disk;
   }
@@ -30,7 +31,7 @@ final class Programs {
     ProgramSource source = signature.program();
     String key = context.device().cacheKey("binary", signature);
     Program program =
-        compiled.containsKey(source)
+        disk == null || compiled.containsKey(source)
             ? null
             : disk.read(key)
                 .map(
@@ -42,7 +43,9 @@ final class Programs {
     if (program == null) {
       program = compiled.computeIfAbsent(source, this::compile);
       program.requireDeclared(signature);
-      disk.write(key, program.binary());
+      if (disk != null) {
+        disk.write(key, program.binary());
+      }
     }
     return program;
   }
