@@ -18,17 +18,20 @@ import java.util.Objects;
  * @param groupSize the number of items that suits most GPUs
  */
 public record DeviceKernel(ProgramSource program, String name, int groupSize) {
+  static final int SAMPLES_PER_GROUP = 2048;
+
   private static final List<Parameter> PARAMETERS =
       List.of(Parameter.BUFFER, Parameter.INT, Parameter.INT);
   private static final String HEADER = resource(DeviceKernel.class, "batch.cl");
 
   /** The shared header and then these files, which lie in the owner's package. */
   public static ProgramSource program(Class<?> owner, String... files) {
-    StringBuilder text = new StringBuilder(HEADER);
+    StringBuilder text =
+        new StringBuilder("#define SAMPLES_PER_GROUP " + SAMPLES_PER_GROUP + "\n" + HEADER);
     for (String file : files) {
       text.append(resource(owner, file));
     }
-    return new ProgramSource(files[files.length - 1], text.toString(), "");
+    return new ProgramSource(String.join(" ", files), text.toString(), "");
   }
 
   /** The OpenCL type of a sample. */
@@ -38,6 +41,7 @@ public record DeviceKernel(ProgramSource program, String name, int groupSize) {
       case U16 -> "ushort";
       case S16 -> "short";
       case F32 -> "float";
+      case S32 -> "int";
     };
   }
 
@@ -50,7 +54,7 @@ public record DeviceKernel(ProgramSource program, String name, int groupSize) {
     return new Kernel.Signature(program.define("GROUP_SIZE", items), name, PARAMETERS);
   }
 
-  private static String resource(Class<?> owner, String file) {
+  public static String resource(Class<?> owner, String file) {
     try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(file), file)) {
       return "#line 1 \"" + file + "\"\n" + new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {

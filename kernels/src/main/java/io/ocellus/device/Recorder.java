@@ -2,6 +2,7 @@ package io.ocellus.device;
 
 import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
+import java.util.function.IntUnaryOperator;
 
 /** Takes down one row's work on the device. The batch joins the launches of all its rows. */
 public interface Recorder {
@@ -12,6 +13,17 @@ public interface Recorder {
 
   /** Memory that the host fills before the batch starts. The buffer is little-endian. */
   Span upload(long bytes, Filler filler);
+
+  /** A table of ints. */
+  default Span upload(int count, IntUnaryOperator entry) {
+    return upload(
+        (long) count * Integer.BYTES,
+        (buffer, position) -> {
+          for (int i = 0; i < count; i++) {
+            buffer.putInt(position + i * Integer.BYTES, entry.applyAsInt(i));
+          }
+        });
+  }
 
   /** A {@code uint} that the row's kernels must set: to 0, or else the row is run on the host. */
   Span doubt();
@@ -29,6 +41,11 @@ public interface Recorder {
    * @param fields of the kernel's row struct, in order: each a Plane, a Span or an Integer
    */
   void launch(DeviceKernel kernel, long groups, Object... fields);
+
+  /** Runs a kernel that is written with {@code FOR_EACH_SAMPLE}. */
+  default void perSample(DeviceKernel kernel, long samples, Object... fields) {
+    launch(kernel, parts(samples, DeviceKernel.SAMPLES_PER_GROUP), fields);
+  }
 
   /** How many parts of a size cover a length. */
   static long parts(long length, int size) {

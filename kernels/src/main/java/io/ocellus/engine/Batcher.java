@@ -4,6 +4,7 @@ import io.ocellus.image.Image;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
@@ -107,6 +108,8 @@ final class Batcher<T> {
         bytes += file.length;
       } else if (value instanceof Image image) {
         bytes += image.data().length;
+      } else if (value instanceof Image[] images) {
+        bytes += Arrays.stream(images).mapToLong(image -> image.data().length).sum();
       }
     }
     return bytes;

@@ -9,7 +9,9 @@ public enum Depth {
   U8(8),
   U16(16),
   S16(16),
-  F32(32);
+  F32(32),
+  /** For sums and counts between operators. It never reaches users either. */
+  S32(32);
 
   private final int bits;
 
@@ -19,6 +21,21 @@ public enum Depth {
 
   public int bits() {
     return bits;
+  }
+
+  /** The nearest value of an integer depth. */
+  public int saturate(int value) {
+    return switch (this) {
+      case BIT, U8 -> Math.max(0, Math.min(value, 0xff));
+      case U16 -> Math.max(0, Math.min(value, 0xffff));
+      case S16 -> Math.max(Short.MIN_VALUE, Math.min(value, Short.MAX_VALUE));
+      case F32, S32 -> value;
+    };
+  }
+
+  /** The nearest sample as {@link Samples} holds it, ties to even. */
+  public int sample(double value) {
+    return this == F32 ? Float.floatToIntBits((float) value) : saturate((int) Math.rint(value));
   }
 
   /** The word that users see in messages and pass as an argument. */

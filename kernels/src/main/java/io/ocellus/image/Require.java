@@ -12,7 +12,8 @@ public final class Require {
     if (!Arrays.asList(allowed).contains(depth)) {
       String words = choices(Arrays.stream(allowed).map(Depth::word).toList());
       throw new ImageException(
-          "%s needs a depth of %s, but the image is %s".formatted(function, words, depth.word()));
+          "%s needs a depth of %s, but the image is %s; img_convert changes it"
+              .formatted(function, words, depth.word()));
     }
   }
 
@@ -26,6 +27,24 @@ public final class Require {
         "%s needs a channel count of %s, but the image has %d"
             .formatted(
                 function, choices(Arrays.stream(allowed).boxed().toList()), shape.channels()));
+  }
+
+  public static int whole(String function, String name, double value, int least, int most) {
+    if (value != Math.rint(value) || value < least || value > most) {
+      throw new ImageException(
+          "%s needs its %s to be a whole number from %d to %d, but it is %s"
+              .formatted(
+                  function, name, least, most, String.valueOf(value).replaceFirst("\\.0$", "")));
+    }
+    return (int) value;
+  }
+
+  public static void sameSize(String function, Shape first, Shape other) {
+    if (first.width() != other.width() || first.height() != other.height()) {
+      throw new ImageException(
+          "%s needs images of one size, but got %s and %s"
+              .formatted(function, first.words(), other.words()));
+    }
   }
 
   /** Writes a list as "a, b or c". */

@@ -1,6 +1,9 @@
 package io.ocellus.image;
 
-/** Moves the rows of a u8, u16 or s16 image to and from ints, on which the JIT vectorises best. */
+/**
+ * Moves the rows of an image to and from ints, on which the JIT vectorises best. A float is its
+ * bits.
+ */
 public final class Samples {
   private Samples() {}
 
@@ -12,6 +15,10 @@ public final class Samples {
     if (image.shape().depth() == Depth.U8) {
       for (int i = 0; i < count; i++) {
         row[offset + i] = data[from + i] & 0xff;
+      }
+    } else if (image.shape().depth().bits() == Integer.SIZE) {
+      for (int i = 0; i < count; i++) {
+        row[offset + i] = Bytes.getInt(data, from + 4 * i);
       }
     } else {
       int keep = image.shape().depth() == Depth.U16 ? 0xffff : -1;
@@ -29,6 +36,10 @@ public final class Samples {
     if (image.shape().depth() == Depth.U8) {
       for (int i = 0; i < count; i++) {
         data[to + i] = (byte) row[i];
+      }
+    } else if (image.shape().depth().bits() == Integer.SIZE) {
+      for (int i = 0; i < count; i++) {
+        Bytes.putInt(data, to + 4 * i, row[i]);
       }
     } else {
       for (int i = 0; i < count; i++) {

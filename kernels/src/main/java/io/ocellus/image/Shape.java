@@ -5,6 +5,9 @@ public record Shape(int width, int height, int channels, Depth depth) {
   /** The largest array that every JVM allocates. */
   private static final long MAX_BYTES = Integer.MAX_VALUE - 8;
 
+  /** The most that an argument may ask for. */
+  public static final int LONGEST_SIDE = 1 << 24;
+
   public Shape {
     if (width < 1 || height < 1 || channels < 1) {
       throw new ImageException(
@@ -25,6 +28,26 @@ public record Shape(int width, int height, int channels, Depth depth) {
 
   public long pixels() {
     return (long) width * height;
+  }
+
+  public long samples() {
+    return pixels() * channels;
+  }
+
+  public int lineSamples() {
+    return width * channels;
+  }
+
+  public int pixelBytes() {
+    return channels * depth.bits() / 8;
+  }
+
+  public String words() {
+    return "%dx%d with %d channels".formatted(width, height, channels);
+  }
+
+  public Shape withChannels(int newChannels) {
+    return new Shape(width, height, newChannels, depth);
   }
 
   public int rowBytes() {

@@ -7,6 +7,7 @@ import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import io.ocellus.image.Shaped;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,16 @@ final class Evaluation<V extends Shaped> {
     if (node instanceof Node.Recover recover) {
       return nodes[recover.node()] instanceof ImageException ? null : nodes[recover.node()];
     }
+    if (node instanceof Node.ApplyToAll all) {
+      return given(
+          inputs[all.input()],
+          images ->
+              run(
+                  id,
+                  all.operator(),
+                  Arrays.stream((Image[]) images).map(image -> backend.pixels(id, image)).toList(),
+                  new double[0]));
+    }
     return apply(id, (Node.Apply) node);
   }
 
@@ -61,14 +72,13 @@ final class Evaluation<V extends Shaped> {
   /** Arguments count from the left, and the first that is null or has failed decides. */
   private @Nullable Object apply(int id, Node.Apply apply) {
     List<V> images = new ArrayList<>(apply.images().size());
-    List<Shape> shapes = new ArrayList<>(apply.images().size());
+
     for (int node : apply.images()) {
       Object status = nodes[node];
       if (status == null || status instanceof RuntimeException) {
         return status;
       }
       images.add(image(status));
-      shapes.add(image(status).shape());
     }
     double[] numbers = new double[apply.numbers().size()];
     for (int i = 0; i < numbers.length; i++) {
@@ -78,11 +88,13 @@ final class Evaluation<V extends Shaped> {
       }
       numbers[i] = number;
     }
-    return given(
-        apply.operator(),
-        unused ->
-            backend.apply(
-                id, apply.operator(), images, numbers, apply.operator().shape(shapes, numbers)));
+    return given(apply.operator(), unused -> run(id, apply.operator(), images, numbers));
+  }
+
+  private V run(int id, Operator operator, List<V> images, double[] numbers) {
+    Shape shape = operator.shape(images.stream().map(Shaped::shape).toList(), numbers);
+    requireAllowed(shape.width(), shape.height());
+    return backend.apply(id, operator, images, numbers, shape);
   }
 
   private Object read(V image, Pipeline.Output output) {

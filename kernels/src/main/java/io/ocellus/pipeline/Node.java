@@ -15,6 +15,9 @@ public sealed interface Node extends Serializable {
   /** An operator over nodes, and over inputs that are {@code Double}s. */
   record Apply(Operator operator, List<Integer> images, List<Integer> numbers) implements Node {}
 
+  /** An operator over all the images of an input that is an {@code Image[]}. */
+  record ApplyToAll(Operator operator, int input) implements Node {}
+
   /** Another node's image, or null where that one fails. */
   record Recover(int node) implements Node {}
 }

@@ -21,6 +21,20 @@ typedef struct {
 // Shares the numbers below count among the items of the group.
 #define FOR_EACH(i, count) for (int i = ITEM; i < (int)(count); i += GROUP_SIZE)
 
+// Shares a grid among a row's groups, `share` cells to each, and visits this item's cells (x, y).
+#define FOR_EACH_CELL(across, down, share, x, y)                                           \
+  FOR_EACH(cell, share)                                                                    \
+  for (int y = (group * (share) + cell) / (uint)(across), x = group * (share) + cell - y * (across), \
+           is_due = y < (down);                                                            \
+       is_due; is_due = 0)
+#define FOR_EACH_SAMPLE(across, down, x, y) FOR_EACH_CELL(across, down, SAMPLES_PER_GROUP, x, y)
+
+#define SATURATE(type, value) SATURATE_TO(type, value)
+#define SATURATE_TO(type, value) convert_##type##_sat(value)
+
+// Opens the function that a pointwise operator is.
+#define MAP_PIXEL HELPER void map_pixel(const IN* in, OUT* out, int first, int second, global const uchar* levels)
+
 #define AT(type, offset) ((global type*)(arena + (offset)))
 #define LINE(type, plane, y) AT(type, (plane).offset + (uint)(y) * (plane).stride)
 

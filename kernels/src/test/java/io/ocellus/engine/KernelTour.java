@@ -10,6 +10,7 @@ import io.ocellus.device.Recorder;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
+import io.ocellus.ops.OperatorCases;
 import io.ocellus.ops.canny.Canny;
 import io.ocellus.ops.encode.EncodePng;
 import io.ocellus.ops.pyramid.PyrDown;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** A program for a JVM of its own, which takes every kernel through small images. */
 final class KernelTour {
@@ -61,6 +63,7 @@ final class KernelTour {
               Runs.of(new Race(), 0, new Reader.Pixels()),
               Runs.rowsOf(List.of(Image.zeros(new Shape(4, 1, 1, Depth.U8)))));
       case "operators" -> operators(random);
+      case "cases" -> cases(random);
       case "jpeg" -> jpeg(random, Integer.getInteger("mutations"));
       default ->
           compare(
@@ -99,6 +102,20 @@ final class KernelTour {
       builder.output(node, EncodePng.ONE_BIT);
     }
     compare(DeviceChoice.OPENCL_CPU, builder.build(), rows);
+  }
+
+  private static void cases(Random random) {
+    for (OperatorCases.Case each : OperatorCases.all()) {
+      Stream<Shape> shapes =
+          Stream.of(
+              new Shape(1, 1, each.channels(), each.depth()),
+              new Shape(17, 3, each.channels(), each.depth()),
+              new Shape(6, 9, each.channels(), each.depth()));
+      compare(
+          DeviceChoice.OPENCL_CPU,
+          each.pipeline(),
+          shapes.map(shape -> each.row(Pictures.noise(random, shape), random)).toList());
+    }
   }
 
   private static void jpeg(Random random, int mutations) {

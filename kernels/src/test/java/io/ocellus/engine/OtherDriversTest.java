@@ -21,7 +21,7 @@ class OtherDriversTest {
   @TempDir Path work;
 
   @ParameterizedTest
-  @ValueSource(strings = {"operators", "jpeg"})
+  @ValueSource(strings = {"operators", "cases", "jpeg"})
   void oclgrindFindsNoRaceAndNoStrayAccess(String tour) throws Exception {
     installOclgrind();
     assertThat(run(tour, "warn")).isEqualTo("done on Oclgrind Simulator\n");

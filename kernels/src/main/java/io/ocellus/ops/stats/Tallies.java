@@ -6,30 +6,40 @@ import io.ocellus.device.Recorder;
 import io.ocellus.image.Bytes;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
-import io.ocellus.image.Require;
 import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
+import io.ocellus.ops.geometry.Flip;
 import io.ocellus.pipeline.Form;
 import io.ocellus.pipeline.Operator;
 import io.ocellus.runtime.ProgramSource;
 import java.util.List;
 
-/** Reduces each band of an image's lines to one {@link Tally}, which is a line of the output. */
+/**
+ * Reduces each band of an image's lines to one {@link Tally}, which is a line of the output. Floats
+ * pass through to the reader, since only one order of adding them gives the same sum everywhere.
+ */
 public record Tallies() implements Operator {
+  private static final Operator COPY = new Flip(false, false);
   private static final int BAND_BYTES = 1 << 15;
   private static final ProgramSource PROGRAM = DeviceKernel.program(Tallies.class, "tallies.cl");
 
   @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {
     Shape input = inputs.get(0);
-    Require.depth("img_stats", input, Depth.U8, Depth.U16, Depth.S16);
+    if (input.depth() == Depth.F32) {
+      return input;
+    }
     return new Shape(
-        Tally.BYTES, (int) Recorder.parts(input.height(), bandLines(input)), 1, Depth.U8);
+        1, (int) Recorder.parts(input.height(), bandLines(input)), Tally.BYTES, Depth.U8);
   }
 
   @Override
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
     Shape input = inputs.get(0).shape();
+    if (input.depth() == Depth.F32) {
+      COPY.onDevice(inputs, numbers, output, recorder);
+      return;
+    }
     ProgramSource program = PROGRAM.define("SAMPLE", DeviceKernel.sampleType(input.depth()));
     recorder.launch(
         new DeviceKernel(program, input.depth() == Depth.BIT ? "tally_mask" : "tally_samples", 128),
@@ -43,6 +53,10 @@ public record Tallies() implements Operator {
   @Override
   public void onHost(List<Image> inputs, double[] numbers, Image output) {
     Image input = inputs.get(0);
+    if (input.shape().depth() == Depth.F32) {
+      COPY.onHost(inputs, numbers, output);
+      return;
+    }
     int lines = bandLines(input.shape());
     for (int band = 0; band < output.shape().height(); band++) {
       int top = band * lines;

@@ -1,6 +1,8 @@
 package io.ocellus.ops.stats;
 
 import io.ocellus.image.Bytes;
+import io.ocellus.image.Image;
+import java.math.BigInteger;
 
 /** Running totals over samples, stored as the struct of the same name in {@code tallies.cl}. */
 final class Tally {
@@ -13,6 +15,22 @@ final class Tally {
   long nonzero;
   long count;
 
+  static Tally of(Image tallies) {
+    Tally total = new Tally();
+    for (int at = 0; at < tallies.data().length; at += BYTES) {
+      total.merge(tallies.data(), at);
+    }
+    return total;
+  }
+
+  /** The variance times the square of the count. */
+  double spread() {
+    return BigInteger.valueOf(squares)
+        .multiply(BigInteger.valueOf(count))
+        .subtract(BigInteger.valueOf(sum).pow(2))
+        .doubleValue();
+  }
+
   void add(int sample, long times) {
     if (times > 0) {
       min = Math.min(min, sample);
@@ -24,7 +42,7 @@ final class Tally {
     }
   }
 
-  void merge(byte[] stored, int at) {
+  private void merge(byte[] stored, int at) {
     min = Math.min(min, Bytes.getLong(stored, at));
     max = Math.max(max, Bytes.getLong(stored, at + 8));
     sum += Bytes.getLong(stored, at + 16);

@@ -24,12 +24,6 @@
 #define DERIVATIVE {-1, -4, -5, 0, 5, 4, 1}
 #endif
 
-typedef struct {
-  Plane source, strong;
-  uint weak, parents;
-  int low, high;
-} Classify;
-
 // One channel of the quad at x, with the border replicated.
 HELPER uint load_quad(global const uchar* line, int x, int width, int channel) {
   if (CHANNELS == 1 && x >= 0 && x + 4 <= width) return *(global const uint*)(line + x);
@@ -148,12 +142,6 @@ KERNEL(canny_classify) {
       weak |= (classes[8 * i + k] & 15u) << (4 * k);
       strong |= (uint)(classes[8 * i + k] >> 4) << (4 * k);
     }
-    const uint word = y * (row.strong.stride / 4) + left / 32 + i % WORDS_ACROSS;
-    AT(uint, row.strong.offset)[word] = strong;
-    AT(uint, row.weak)[word] = weak;
-    for (uint starts = run_starts(weak); starts != 0; starts &= starts - 1) {
-      const uint node = run_node(word, weak, starts & -starts);
-      AT(uint, row.parents)[node] = node;
-    }
+    store_classes(arena, &row, y * (row.strong.stride / 4) + left / 32 + i % WORDS_ACROSS, weak, strong);
   }
 }

@@ -13,3 +13,19 @@ HELPER uint run_node(uint word_index, uint bits, uint bit) {
   const uint start = 31 - clz(run_starts(bits) & (bit | (bit - 1)));
   return 16 * (word_index + 1) + start / 2;
 }
+
+typedef struct {
+  Plane source, strong;
+  uint weak, parents;
+  int low, high;
+} Classify;
+
+// Writes one word of both masks, and makes each of its runs a set of its own.
+HELPER void store_classes(global uchar* arena, const Classify* row, uint word, uint weak, uint strong) {
+  AT(uint, row->strong.offset)[word] = strong;
+  AT(uint, row->weak)[word] = weak;
+  for (uint starts = run_starts(weak); starts != 0; starts &= starts - 1) {
+    const uint node = run_node(word, weak, starts & -starts);
+    AT(uint, row->parents)[node] = node;
+  }
+}

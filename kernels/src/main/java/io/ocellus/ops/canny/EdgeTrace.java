@@ -1,0 +1,65 @@
+package io.ocellus.ops.canny;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Require;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** Hysteresis by itself, over suppressed magnitudes. The numbers are the two thresholds. */
+public record EdgeTrace(Depth depth) implements Operator {
+  private static final ProgramSource PROGRAM =
+      DeviceKernel.program(EdgeTrace.class, "runs.cl", "edge_trace.cl");
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    String function = depth == Depth.U16 ? "img_acl_edge_trace" : "img_acl_canny";
+    Require.depth(function, inputs.get(0), depth);
+    Require.channels(function, inputs.get(0), 1);
+    int low = Require.whole(function, "low", numbers[0], 0, Integer.MAX_VALUE - 1);
+    Require.whole(function, "high", numbers[1], low + 1, Integer.MAX_VALUE);
+    return inputs.get(0).withDepth(Depth.BIT);
+  }
+
+  @Override
+  public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    Hysteresis hysteresis = new Hysteresis(output.shape());
+    int[] line = new int[output.shape().width()];
+    for (int y = 0; y < output.shape().height(); y++) {
+      Samples.read(inputs.get(0), y, line, 0);
+      for (int x = 0; x < line.length; x++) {
+        if (line[x] > numbers[0]) {
+          hysteresis.add(x, y, line[x] > numbers[1] ? 1 : 0);
+        }
+      }
+    }
+    hysteresis.trace(output);
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    DeviceHysteresis hysteresis = DeviceHysteresis.over(output, recorder);
+    recorder.perSample(
+        new DeviceKernel(
+            PROGRAM.define("SAMPLE", DeviceKernel.sampleType(depth)), "trace_classify", 256),
+        Plane.bytes(output.shape()) / Integer.BYTES,
+        inputs.get(0),
+        output,
+        hysteresis.weak(),
+        hysteresis.parents(),
+        (int) numbers[0],
+        (int) numbers[1]);
+    hysteresis.trace(recorder);
+  }
+
+  @Override
+  public boolean givesMask() {
+    return true;
+  }
+}

@@ -1,0 +1,46 @@
+package io.ocellus.ops.filter;
+
+import io.ocellus.image.Border;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
+import java.util.List;
+
+/** First derivatives, saturated to a depth. A number, if there is one, is the border's constant. */
+public record Sobel(
+    String function, boolean alongX, boolean alongY, int aperture, Border border, Depth depth)
+    implements Separable {
+  private static final int[][] SMOOTHING = {
+    {1}, {1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}
+  };
+  private static final int[][] DERIVATIVE = {
+    {-1, 0, 1}, {-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}
+  };
+
+  public Sobel {
+    if (!alongX && !alongY) {
+      throw new IllegalArgumentException(function + " needs dx or dy to be 1, but both are 0");
+    }
+  }
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Require.depth(function, inputs.get(0), Depth.U8);
+    constant(numbers);
+    return inputs.get(0).withDepth(depth);
+  }
+
+  @Override
+  public Filter filter(List<Shape> inputs, double[] numbers, Shape output) {
+    return Filter.truncating(
+        taps(alongX, output.width()), taps(alongY, output.height()), 0, constant(numbers));
+  }
+
+  private Taps taps(boolean derive, int length) {
+    return Taps.sliding((derive ? DERIVATIVE : SMOOTHING)[aperture / 2], border, length);
+  }
+
+  private int constant(double[] numbers) {
+    return numbers.length == 0 ? 0 : Require.whole(function, "value", numbers[0], 0, 255);
+  }
+}

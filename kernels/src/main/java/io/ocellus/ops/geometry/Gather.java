@@ -1,0 +1,73 @@
+package io.ocellus.ops.geometry;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Border;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/** An operator that only moves pixels, of any depth, by one map for columns and one for lines. */
+public interface Gather extends Operator {
+  /**
+   * Where each column and line of the output comes from.
+   *
+   * @param fill the sample for {@link Border#OUTSIDE}
+   */
+  record Maps(IntUnaryOperator column, IntUnaryOperator line, int fill) {}
+
+  ProgramSource PROGRAM = DeviceKernel.program(Gather.class, "gather.cl");
+
+  Maps maps(Shape input, double[] numbers, Shape output);
+
+  @Override
+  default void onHost(List<Image> inputs, double[] numbers, Image output) {
+    Image input = inputs.get(0);
+    Shape shape = output.shape();
+    Maps maps = maps(input.shape(), numbers, shape);
+    int channels = shape.channels();
+    int[] columns = IntStream.range(0, shape.width()).map(maps.column()).toArray();
+    // One more pixel in front stands for all that lies outside.
+    int[] in = new int[channels + input.shape().lineSamples()];
+    int[] out = new int[shape.lineSamples()];
+    Arrays.fill(in, maps.fill());
+    for (int y = 0; y < shape.height(); y++) {
+      int line = maps.line().applyAsInt(y);
+      if (line == Border.OUTSIDE) {
+        Arrays.fill(in, maps.fill());
+      } else {
+        Samples.read(input, line, in, channels);
+      }
+      for (int c = 0; c < channels; c++) {
+        for (int x = 0; x < columns.length; x++) {
+          out[x * channels + c] = in[(columns[x] + 1) * channels + c];
+        }
+      }
+      Samples.write(out, output, y);
+    }
+  }
+
+  @Override
+  default void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    Shape shape = output.shape();
+    Maps maps = maps(inputs.get(0).shape(), numbers, shape);
+    Depth bits = shape.depth() == Depth.F32 ? Depth.S32 : shape.depth();
+    recorder.perSample(
+        new DeviceKernel(PROGRAM.define("SAMPLE", DeviceKernel.sampleType(bits)), "gather", 256),
+        shape.samples(),
+        inputs.get(0),
+        output,
+        recorder.upload(shape.width(), maps.column()),
+        recorder.upload(shape.height(), maps.line()),
+        shape.channels(),
+        maps.fill());
+  }
+}

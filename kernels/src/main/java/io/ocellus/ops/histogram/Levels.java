@@ -1,0 +1,94 @@
+package io.ocellus.ops.histogram;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Require;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** From a one-channel {@link Histogram}, the 256 levels that an image is then mapped to. */
+public enum Levels implements Operator {
+  OTSU,
+  EQUALIZE;
+
+  private static final ProgramSource PROGRAM = DeviceKernel.program(Levels.class, "levels.cl");
+  private static final double EPSILON = 0x1p-23;
+
+  public String function() {
+    return "img_" + name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Require.channels(
+        function(), inputs.get(0).withChannels(inputs.get(0).channels() / Histogram.LEVELS), 1);
+    return inputs.get(0).withDepth(Depth.U8);
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    recorder.launch(
+        new DeviceKernel(PROGRAM, "levels", 32),
+        1,
+        inputs.get(0).span(),
+        output.span(),
+        recorder.doubt(),
+        this == OTSU ? 1 : 0);
+  }
+
+  @Override
+  public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    int[] counts = new int[Histogram.LEVELS];
+    Samples.read(inputs.get(0), 0, counts, 0);
+    int pixels = Arrays.stream(counts).sum();
+    if (this == OTSU) {
+      Arrays.fill(output.data(), otsu(counts, pixels) + 1, Histogram.LEVELS, (byte) 255);
+      return;
+    }
+    int darkest = Arrays.stream(counts).filter(count -> count > 0).findFirst().orElseThrow();
+    float scale = 255f / (pixels - darkest);
+    for (int level = 0, sum = -darkest; level < counts.length; level++) {
+      sum += counts[level];
+      output.data()[level] = (byte) (darkest == pixels ? level : Depth.U8.sample(sum * scale));
+    }
+  }
+
+  /** In OpenCV's order of operations, which decides ties. */
+  private static int otsu(int[] counts, int pixels) {
+    double share = 1.0 / pixels;
+    double mean =
+        share
+            * (double)
+                IntStream.range(0, counts.length)
+                    .mapToLong(level -> (long) level * counts[level])
+                    .sum();
+    double lower = 0;
+    double lowerMean = 0;
+    double best = 0;
+    int threshold = 0;
+    for (int level = 0; level < counts.length; level++) {
+      double here = counts[level] * share;
+      lowerMean *= lower;
+      lower += here;
+      double upper = 1 - lower;
+      if (Math.min(lower, upper) >= EPSILON && Math.max(lower, upper) <= 1 - EPSILON) {
+        lowerMean = (lowerMean + level * here) / lower;
+        double gap = lowerMean - (mean - lower * lowerMean) / upper;
+        if (lower * upper * gap * gap > best) {
+          best = lower * upper * gap * gap;
+          threshold = level;
+        }
+      }
+    }
+    return threshold;
+  }
+}

@@ -1,0 +1,85 @@
+package io.ocellus.ops.point;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/**
+ * Stacks the channels of its inputs. Smaller ones are centred on zeros, an odd pixel right and
+ * below.
+ */
+public record ConcatDepth() implements Operator {
+  private static final ProgramSource PROGRAM =
+      DeviceKernel.program(ConcatDepth.class, "pixel_runs.cl", "concat_depth.cl");
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Depth depth = inputs.get(0).depth();
+    inputs.forEach(input -> Require.depth("img_concat_depth, like its first image,", input, depth));
+    return new Shape(
+        inputs.stream().mapToInt(Shape::width).max().orElseThrow(),
+        inputs.stream().mapToInt(Shape::height).max().orElseThrow(),
+        inputs.stream().mapToInt(Shape::channels).sum(),
+        depth);
+  }
+
+  @Override
+  public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    Shape whole = output.shape();
+    int stride = whole.pixelBytes();
+    int firstByte = 0;
+    for (Image input : inputs) {
+      Shape part = input.shape();
+      int pixelBytes = part.pixelBytes();
+      int corner =
+          (whole.height() - part.height()) / 2 * whole.rowBytes()
+              + (whole.width() - part.width()) / 2 * stride;
+      for (int y = 0, from = 0; y < part.height(); y++) {
+        for (int x = 0, to = corner + y * whole.rowBytes() + firstByte;
+            x < part.width();
+            x++, to += stride) {
+          for (int i = 0; i < pixelBytes; i++) {
+            output.data()[to + i] = input.data()[from++];
+          }
+        }
+      }
+      firstByte += pixelBytes;
+    }
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    boolean oneSize =
+        inputs.stream().allMatch(input -> input.shape().pixels() == output.shape().pixels());
+    StringBuilder steps = new StringBuilder();
+    int first = 0;
+    for (int i = 0; i < inputs.size(); i++) {
+      int channels = inputs.get(i).shape().channels();
+      steps
+          .append("TAKE(")
+          .append(i)
+          .append(',')
+          .append(first)
+          .append(',')
+          .append(channels)
+          .append(')');
+      first += channels;
+    }
+    PixelRuns.launch(
+        recorder,
+        PROGRAM
+            .define("INPUTS", inputs.size())
+            .define("ONE_SIZE", oneSize ? 1 : 0)
+            .define("TAKE_ALL", steps),
+        "concat_depth",
+        output,
+        inputs.toArray());
+  }
+}

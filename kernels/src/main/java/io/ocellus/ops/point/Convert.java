@@ -1,0 +1,51 @@
+package io.ocellus.ops.point;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** OpenCV's convertTo: one fused multiply-add in float. The numbers are the scale and the shift. */
+public record Convert(Depth depth) implements Pointwise {
+  private static final ProgramSource PROGRAM = Pointwise.program("convert.cl");
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    return inputs.get(0).withDepth(depth);
+  }
+
+  @Override
+  public int[] parameters(double[] numbers) {
+    return new int[] {
+      Float.floatToIntBits((float) numbers[0]), Float.floatToIntBits((float) numbers[1])
+    };
+  }
+
+  @Override
+  public void line(List<Image> inputs, int[] parameters, int[] in, int[] out) {
+    boolean fromFloat = inputs.get(0).shape().depth() == Depth.F32;
+    float scale = Float.intBitsToFloat(parameters[0]);
+    float shift = Float.intBitsToFloat(parameters[1]);
+    for (int i = 0; i < in.length; i++) {
+      out[i] =
+          depth.sample(
+              Math.fma(fromFloat ? Float.intBitsToFloat(in[i]) : (float) in[i], scale, shift));
+    }
+  }
+
+  @Override
+  public boolean ignoresChannels() {
+    return true;
+  }
+
+  @Override
+  public ProgramSource program() {
+    return PROGRAM.define("TO_FLOAT", depth == Depth.F32 ? 1 : 0);
+  }
+
+  @Override
+  public String name() {
+    return "convert";
+  }
+}

@@ -1,0 +1,39 @@
+package io.ocellus.ops.point;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Luma;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** OpenCV's BGR2GRAY. Alpha is ignored, and a gray image stays as it is. */
+public record Gray(String function) implements Pointwise {
+  private static final ProgramSource PROGRAM = Pointwise.program("gray.cl");
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Require.depth(function, inputs.get(0), Depth.U8);
+    Require.channels(function, inputs.get(0), 1, 3, 4);
+    return inputs.get(0).withChannels(1);
+  }
+
+  @Override
+  public void line(List<Image> inputs, int[] parameters, int[] in, int[] out) {
+    int channels = in.length / out.length;
+    for (int x = 0, at = 0; x < out.length; x++, at += channels) {
+      out[x] = channels == 1 ? in[at] : Luma.of(in[at], in[at + 1], in[at + 2]);
+    }
+  }
+
+  @Override
+  public ProgramSource program() {
+    return PROGRAM;
+  }
+
+  @Override
+  public String name() {
+    return "gray";
+  }
+}

@@ -1,0 +1,77 @@
+package io.ocellus.ops.point;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.image.Image;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** An operator in which each pixel of the output depends on the same pixel of the first input. */
+interface Pointwise extends Operator {
+  /** Its {@code .cl} file and then {@code pointwise.cl}. */
+  ProgramSource program();
+
+  /** What its kernel is called. */
+  String name();
+
+  /** Two ints for the kernel, from the row's numbers. */
+  default int[] parameters(double[] numbers) {
+    return new int[2];
+  }
+
+  /** Whether it treats all samples alike, so that a line can be taken as one long channel. */
+  default boolean ignoresChannels() {
+    return false;
+  }
+
+  /** Maps one line of samples, as {@link Samples} holds them. */
+  void line(List<Image> inputs, int[] parameters, int[] in, int[] out);
+
+  static ProgramSource program(String file) {
+    return DeviceKernel.program(Pointwise.class, file, "pixel_runs.cl", "pointwise.cl");
+  }
+
+  @Override
+  default void onHost(List<Image> inputs, double[] numbers, Image output) {
+    int[] parameters = parameters(numbers);
+    int[] in = new int[inputs.get(0).shape().lineSamples()];
+    int[] out = new int[output.shape().lineSamples()];
+    for (int y = 0; y < output.shape().height(); y++) {
+      Samples.read(inputs.get(0), y, in, 0);
+      line(inputs, parameters, in, out);
+      Samples.write(out, output, y);
+    }
+  }
+
+  @Override
+  default void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    Plane source = view(inputs.get(0));
+    Shape input = source.shape();
+    ProgramSource program =
+        program()
+            .define("NAME", name())
+            .define("IN", DeviceKernel.sampleType(input.depth()))
+            .define("IN_CHANNELS", input.channels());
+    int[] parameters = parameters(numbers);
+    PixelRuns.launch(
+        recorder,
+        program,
+        name(),
+        view(output),
+        source,
+        inputs.get(inputs.size() - 1).span(),
+        parameters[0],
+        parameters[1]);
+  }
+
+  private Plane view(Plane plane) {
+    Shape shape = plane.shape();
+    return ignoresChannels()
+        ? new Plane(new Shape(shape.lineSamples(), shape.height(), 1, shape.depth()), plane.span())
+        : plane;
+  }
+}

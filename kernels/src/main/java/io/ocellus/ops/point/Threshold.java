@@ -1,0 +1,70 @@
+package io.ocellus.ops.point;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
+import io.ocellus.runtime.ProgramSource;
+import java.util.List;
+
+/** OpenCV's threshold. The numbers are the threshold and the value for what passes it. */
+public record Threshold(Type type) implements Pointwise {
+  /** In the order of the cases in {@code threshold.cl}. */
+  public enum Type {
+    BINARY,
+    BINARY_INV,
+    TRUNC,
+    TOZERO,
+    TOZERO_INV
+  }
+
+  private static final ProgramSource PROGRAM = Pointwise.program("threshold.cl");
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Require.depth("img_threshold", inputs.get(0), Depth.U8);
+    if (Double.isNaN(numbers[0]) || Double.isNaN(numbers[1])) {
+      throw new ImageException("img_threshold needs numbers, but got NaN");
+    }
+    return inputs.get(0);
+  }
+
+  @Override
+  public int[] parameters(double[] numbers) {
+    return new int[] {
+      (int) Math.floor(Math.max(-1, Math.min(numbers[0], 255))), Depth.U8.sample(numbers[1])
+    };
+  }
+
+  @Override
+  public void line(List<Image> inputs, int[] parameters, int[] in, int[] out) {
+    int threshold = parameters[0];
+    for (int i = 0; i < in.length; i++) {
+      int above = (threshold - in[i]) >> 31;
+      out[i] =
+          switch (type) {
+            case BINARY -> parameters[1] & above;
+            case BINARY_INV -> parameters[1] & ~above;
+            case TRUNC -> Math.min(in[i], Math.max(threshold, 0));
+            case TOZERO -> in[i] & above;
+            case TOZERO_INV -> in[i] & ~above;
+          };
+    }
+  }
+
+  @Override
+  public boolean ignoresChannels() {
+    return true;
+  }
+
+  @Override
+  public ProgramSource program() {
+    return PROGRAM.define("TYPE", type.ordinal());
+  }
+
+  @Override
+  public String name() {
+    return "threshold";
+  }
+}

@@ -1,0 +1,52 @@
+package io.ocellus.ops.pyramid;
+
+import io.ocellus.image.Border;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
+import io.ocellus.ops.filter.Filter;
+import io.ocellus.ops.filter.Separable;
+import io.ocellus.ops.filter.Taps;
+import java.util.List;
+
+/**
+ * OpenCV's pyrUp. The size is that of a second input, or else the two numbers, in which 0 stands
+ * for twice the input's.
+ */
+public record PyrUp() implements Separable {
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Shape input = inputs.get(0);
+    Require.depth("img_pyr_up", input, Depth.U8, Depth.U16, Depth.S16);
+    return inputs.size() > 1
+        ? input.withSize(inputs.get(1).width(), inputs.get(1).height())
+        : input.withSize(
+            side("width", numbers[0], input.width()), side("height", numbers[1], input.height()));
+  }
+
+  @Override
+  public Filter filter(List<Shape> inputs, double[] numbers, Shape output) {
+    return Filter.rounding(
+        taps(inputs.get(0).width(), output.width()),
+        taps(inputs.get(0).height(), output.height()),
+        6);
+  }
+
+  private static int side(String name, double given, int length) {
+    return given == 0
+        ? 2 * length
+        : Require.whole("img_pyr_up", name, given, 2 * length - 1, 2 * length);
+  }
+
+  /** The border reflects at the start and replicates at the end. */
+  private static Taps taps(int length, int outputs) {
+    Taps taps = Taps.empty(outputs, 3);
+    for (int i = 0; i < outputs; i++) {
+      boolean even = i % 2 == 0;
+      taps.set(i, 0, Border.REFLECT101.index(i / 2 - 1, length), even ? 1 : 0);
+      taps.set(i, 1, i / 2, even ? 6 : 4);
+      taps.set(i, 2, Border.REPLICATE.index(i / 2 + 1, length), even ? 1 : 4);
+    }
+    return taps;
+  }
+}

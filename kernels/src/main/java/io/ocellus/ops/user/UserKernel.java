@@ -1,0 +1,97 @@
+package io.ocellus.ops.user;
+
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.engine.Engine;
+import io.ocellus.engine.EngineOptions;
+import io.ocellus.engine.Row;
+import io.ocellus.engine.Run;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Shape;
+import io.ocellus.pipeline.Node;
+import io.ocellus.pipeline.Operator;
+import io.ocellus.pipeline.PipelineBuilder;
+import io.ocellus.pipeline.Reader;
+import io.ocellus.runtime.ProgramSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator from a user's OpenCL C function, which gives each sample of an image shaped as the
+ * first input.
+ *
+ * @param device where to run a row that reaches the host; null if it has been tried there already
+ */
+public record UserKernel(String name, String source, @Nullable EngineOptions device)
+    implements Operator {
+  private static final String BEFORE = DeviceKernel.program(UserKernel.class, "images.cl").text();
+  private static final String AFTER = DeviceKernel.resource(UserKernel.class, "each_sample.cl");
+  private static final List<Depth> DEPTHS = List.of(Depth.U8, Depth.U16, Depth.S16, Depth.F32);
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    return inputs.get(0);
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    ProgramSource program =
+        new ProgramSource(name, BEFORE + "#line 1 \"" + name + "\"\n" + source + "\n" + AFTER, "")
+            .define("IMAGE_COUNT", inputs.size())
+            .define("NUMBER_COUNT", numbers.length + 1)
+            .define("OUTPUT_SAMPLE", DeviceKernel.sampleType(output.shape().depth()))
+            .define("OUTPUT_IS_FLOAT", output.shape().depth() == Depth.F32 ? 1 : 0);
+    List<Object> fields = new ArrayList<>(List.of(output));
+    inputs.forEach(
+        input ->
+            fields.addAll(
+                List.of(input, input.shape().channels(), DEPTHS.indexOf(input.shape().depth()))));
+    // One more number, since C has no empty arrays.
+    Arrays.stream(Arrays.copyOf(numbers, numbers.length + 1))
+        .forEach(number -> fields.add(Float.floatToIntBits((float) number)));
+    recorder.perSample(
+        new DeviceKernel(program, "user_kernel", 128), output.shape().samples(), fields.toArray());
+  }
+
+  /** There is no Java form, so the row goes back to the device as a batch of its own. */
+  @Override
+  public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    if (device == null) {
+      throw new ImageException(
+          name + " cannot run on an image that is larger than the device's memory budget");
+    }
+    Engine engine = new Engine(device);
+    if (!engine.usesOpenCl()) {
+      throw new IllegalStateException(
+          name + " is an OpenCL kernel, but this executor runs on the java device");
+    }
+    PipelineBuilder builder = new PipelineBuilder();
+    List<Integer> images =
+        IntStream.range(0, inputs.size()).mapToObj(i -> builder.add(new Node.Pixels(i))).toList();
+    List<Integer> positions =
+        IntStream.range(0, numbers.length).mapToObj(i -> inputs.size() + i).toList();
+    builder.output(
+        builder.add(new Node.Apply(new UserKernel(name, source, null), images, positions)),
+        new Reader.Pixels());
+    Object[] row = Stream.concat(inputs.stream(), Arrays.stream(numbers).boxed()).toArray();
+    try (Run<String> run =
+        engine.run(
+            builder.build(),
+            List.of(new Row<>(name, 0, row)).iterator(),
+            (counter, amount) -> {})) {
+      Object result = Objects.requireNonNull(run.next().values()[0]);
+      if (result instanceof RuntimeException failure) {
+        throw failure;
+      }
+      System.arraycopy(((Image) result).data(), 0, output.data(), 0, output.data().length);
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package io.ocellus.ops;
+
+import static io.ocellus.ops.OperatorCases.node;
+
+import io.ocellus.image.Border;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import io.ocellus.ops.OperatorCases.Case;
+import io.ocellus.ops.acl.AclLevel;
+import io.ocellus.ops.acl.NonMax;
+import io.ocellus.ops.acl.Polar;
+import io.ocellus.ops.canny.EdgeTrace;
+import io.ocellus.ops.filter.Sobel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The Arm Compute Library's operators beside slow and plain statements of them. */
+final class AclCases {
+  private static final int[] BINOMIAL = {1, 4, 6, 4, 1};
+  private static final int[][] SMOOTHING = {{}, {1, 2, 1}, BINOMIAL, {1, 6, 15, 20, 15, 6, 1}};
+  private static final int[][] DERIVATIVE = {
+    {}, {-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}
+  };
+  private static final int[][] NEIGHBOURS = {{1, 0}, {1, 1}, {0, 1}, {1, -1}};
+
+  private record Grid(int width, int height, int[] values) {
+    static Grid of(int width, int height, IntBinaryOperator value) {
+      return new Grid(
+          width,
+          height,
+          IntStream.range(0, width * height)
+              .map(i -> value.applyAsInt(i % width, i / width))
+              .toArray());
+    }
+
+    static Grid of(Image image) {
+      return of(
+          image.shape().width(),
+          image.shape().height(),
+          (x, y) -> image.data()[y * image.shape().width() + x] & 0xff);
+    }
+
+    int at(int x, int y, Border border, double constant) {
+      int column = Math.max(0, Math.min(x, width - 1));
+      int line = Math.max(0, Math.min(y, height - 1));
+      return border == Border.REPLICATE || (column == x && line == y)
+          ? values[line * width + column]
+          : (int) constant;
+    }
+
+    int at(int x, int y) {
+      return at(x, y, Border.CONSTANT, 0);
+    }
+
+    int correlate(int x, int y, int[] across, int[] down, Border border, double constant) {
+      int sum = 0;
+      for (int j = 0; j < down.length; j++) {
+        for (int i = 0; i < across.length; i++) {
+          sum +=
+              across[i]
+                  * down[j]
+                  * at(x + i - across.length / 2, y + j - down.length / 2, border, constant);
+        }
+      }
+      return sum;
+    }
+
+    Image image(Depth depth) {
+      Image image = Image.zeros(new Shape(width, height, 1, depth));
+      for (int y = 0; y < height; y++) {
+        Samples.write(Arrays.copyOfRange(values, y * width, (y + 1) * width), image, y);
+      }
+      return image;
+    }
+  }
+
+  private AclCases() {}
+
+  static List<Case> all() {
+    List<Case> cases = new ArrayList<>();
+    cases.add(canny(3, false, Border.REPLICATE, Depth.S16));
+    cases.add(canny(5, true, Border.CONSTANT, Depth.S32));
+    cases.add(canny(7, true, Border.UNDEFINED, Depth.S32));
+    OperatorCases.Numbers constant = (shape, random) -> new double[] {random.nextInt(256)};
+    for (Border border : List.of(Border.REPLICATE, Border.CONSTANT, Border.UNDEFINED)) {
+      for (AclLevel.Scale scale : AclLevel.Scale.values()) {
+        cases.add(
+            new Case(
+                "ACL " + scale + " " + border,
+                1,
+                Depth.U8,
+                b -> node(b, new AclLevel(scale, 1, border), List.of(0), 1),
+                constant,
+                (image, n) ->
+                    level(Grid.of(image), scale, border, n[0])
+                        .image(scale == AclLevel.Scale.HALF_WIDTH ? Depth.U16 : Depth.U8)));
+      }
+    }
+    return cases;
+  }
+
+  private static Case canny(int aperture, boolean l2, Border border, Depth depth) {
+    Depth wide = depth == Depth.S16 ? Depth.U16 : depth;
+    OperatorCases.Graph graph =
+        b -> {
+          List<Integer> derivatives =
+              Stream.of(true, false)
+                  .map(
+                      x -> node(b, new Sobel("acl", x, !x, aperture, border, depth), List.of(0), 3))
+                  .toList();
+          List<Integer> polar =
+              Stream.of(l2 ? Polar.Part.L2 : Polar.Part.L1, Polar.Part.PHASE)
+                  .map(part -> node(b, new Polar(part, depth), derivatives))
+                  .toList();
+          return node(
+              b,
+              new EdgeTrace(wide),
+              List.of(node(b, new NonMax(wide, border, aperture / 2 + 1), polar, 1, 3)),
+              1,
+              2);
+        };
+    int scale = (int) Math.pow(13, (aperture - 3) / 2.0);
+    return new Case(
+        "ACL Canny " + aperture,
+        1,
+        Depth.U8,
+        graph,
+        (shape, random) ->
+            new double[] {
+              random.nextInt(150 * scale),
+              random.nextInt(150 * scale, 600 * scale),
+              random.nextInt(256)
+            },
+        (image, n) -> canny(Grid.of(image), aperture / 2, l2, border, n).image(Depth.U8));
+  }
+
+  private static Grid canny(Grid in, int radius, boolean l2, Border border, double[] n) {
+    Grid dx =
+        Grid.of(
+            in.width,
+            in.height,
+            (x, y) -> in.correlate(x, y, DERIVATIVE[radius], SMOOTHING[radius], border, n[2]));
+    Grid dy =
+        Grid.of(
+            in.width,
+            in.height,
+            (x, y) -> in.correlate(x, y, SMOOTHING[radius], DERIVATIVE[radius], border, n[2]));
+    Grid magnitude =
+        Grid.of(
+            in.width,
+            in.height,
+            (x, y) ->
+                l2
+                    ? (int) Math.round(Math.hypot(dx.at(x, y), dy.at(x, y)))
+                    : Math.abs(dx.at(x, y)) + Math.abs(dy.at(x, y)));
+    int frame = border == Border.UNDEFINED ? radius + 1 : 0;
+    Grid peaks =
+        Grid.of(
+            in.width,
+            in.height,
+            (x, y) -> {
+              double angle = Math.toDegrees(Math.atan2(dy.at(x, y), dx.at(x, y)));
+              int[] step =
+                  NEIGHBOURS[((int) Math.round(angle < 0 ? angle + 180 : angle) + 22) / 45 % 4];
+              int m = magnitude.at(x, y);
+              boolean valid =
+                  x >= frame && y >= frame && x < in.width - frame && y < in.height - frame;
+              return valid
+                      && m > n[0]
+                      && m > magnitude.at(x + step[0], y + step[1], border, n[2])
+                      && m > magnitude.at(x - step[0], y - step[1], border, n[2])
+                  ? m
+                  : 0;
+            });
+    int[] ones = {1, 1, 1};
+    Grid edges = Grid.of(in.width, in.height, (x, y) -> peaks.at(x, y) > n[1] ? 255 : 0);
+    while (true) {
+      Grid before = edges;
+      edges =
+          Grid.of(
+              in.width,
+              in.height,
+              (x, y) ->
+                  peaks.at(x, y) > 0 && before.correlate(x, y, ones, ones, Border.CONSTANT, 0) > 0
+                      ? 255
+                      : 0);
+      if (Arrays.equals(edges.values, before.values)) {
+        return edges;
+      }
+    }
+  }
+
+  private static Grid level(Grid in, AclLevel.Scale scale, Border border, double constant) {
+    boolean orb = scale == AclLevel.Scale.ORB;
+    boolean down = scale != AclLevel.Scale.HALF_WIDTH;
+    IntUnaryOperator size = n -> orb ? (int) Math.ceil(n * 0.8408964f) : (n + 1) / 2;
+    IntBinaryOperator centre =
+        (i, n) -> orb ? (int) ((i + 0.5f) * ((float) n / size.applyAsInt(n))) : 2 * i + 1 - n % 2;
+    // The half pyramid's valid region leaves out one output at each end, even one that could be
+    // had.
+    IntBinaryOperator valid =
+        (i, n) ->
+            (orb
+                    ? centre.applyAsInt(i, n) >= 2 && centre.applyAsInt(i, n) < n - 2
+                    : i >= 1 && i < size.applyAsInt(n) - 1)
+                ? 1
+                : 0;
+    return Grid.of(
+        size.applyAsInt(in.width),
+        down ? size.applyAsInt(in.height) : in.height,
+        (x, y) -> {
+          if (border == Border.UNDEFINED
+              && valid.applyAsInt(x, in.width) * (down ? valid.applyAsInt(y, in.height) : 1) == 0) {
+            return 0;
+          }
+          int column = centre.applyAsInt(x, in.width);
+          return down
+              ? in.correlate(
+                      column, centre.applyAsInt(y, in.height), BINOMIAL, BINOMIAL, border, constant)
+                  >> 8
+              : in.correlate(column, y, BINOMIAL, new int[] {1}, border, constant);
+        });
+  }
+}
