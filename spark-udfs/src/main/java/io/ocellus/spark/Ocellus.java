@@ -1,10 +1,9 @@
 package io.ocellus.spark;
 
 import io.ocellus.spark.plan.Planning;
+import io.ocellus.spark.sql.Callee;
 import io.ocellus.spark.sql.Catalog;
-import io.ocellus.spark.sql.ImageFunction;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.SimpleFunctionRegistry;
 
 /** Switches Ocellus on in a running session. {@link OcellusExtensions} does so for all sessions. */
@@ -13,21 +12,29 @@ public final class Ocellus {
 
   /** Adds the functions and their planning to this session alone. Calling it again does no harm. */
   public static void register(SparkSession spark) {
-    for (ImageFunction function : Catalog.FUNCTIONS) {
-      spark
-          .sessionState()
-          .functionRegistry()
-          .registerFunction(temporaryName(function), function.info(), function::call);
-    }
+    Catalog.FUNCTIONS.forEach(function -> add(spark, Callee.of(function.name())));
     Planning.install(spark);
   }
 
   /**
-   * Spark's versions qualify the name in different ways, and their own call for it drops the help.
+   * Turns OpenCL C source into a SQL function of this session, which takes this many images and
+   * then this many numbers. The source defines {@code compute}, as the manual's page on kernels
+   * says. It is trusted as a UDF is, and it is built when a query first uses it.
    */
-  private static FunctionIdentifier temporaryName(ImageFunction function) {
+  public static void registerKernel(
+      SparkSession spark, String name, String source, int images, int numbers) {
+    add(spark, Callee.kernel(name, source, images, numbers));
+    Planning.install(spark);
+  }
+
+  private static void add(SparkSession spark, Callee callee) {
+    // Spark's versions qualify the name in different ways, and their own call for it drops the
+    // help.
     SimpleFunctionRegistry scratch = new SimpleFunctionRegistry();
-    scratch.createOrReplaceTempFunction(function.name(), function::call, "java_udf");
-    return scratch.listFunction().head();
+    scratch.createOrReplaceTempFunction(callee.name(), callee::call, "java_udf");
+    spark
+        .sessionState()
+        .functionRegistry()
+        .registerFunction(scratch.listFunction().head(), callee.function().info(), callee::call);
   }
 }

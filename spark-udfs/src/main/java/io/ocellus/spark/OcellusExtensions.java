@@ -1,6 +1,7 @@
 package io.ocellus.spark;
 
 import io.ocellus.spark.plan.Planning;
+import io.ocellus.spark.sql.Callee;
 import io.ocellus.spark.sql.Catalog;
 import io.ocellus.spark.sql.ImageFunction;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -15,7 +16,10 @@ public final class OcellusExtensions implements SparkSessionExtensionsProvider {
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     for (ImageFunction function : Catalog.FUNCTIONS) {
       extensions.injectFunction(
-          new Tuple3<>(FunctionIdentifier.apply(function.name()), function.info(), function::call));
+          new Tuple3<>(
+              FunctionIdentifier.apply(function.name()),
+              function.info(),
+              Callee.of(function.name())::call));
     }
     // No hook reaches the optimizer's last batch, but a check rule runs before each optimization.
     extensions.injectCheckRule(

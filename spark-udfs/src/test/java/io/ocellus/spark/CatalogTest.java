@@ -3,19 +3,30 @@ package io.ocellus.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ocellus.spark.sql.Catalog;
+import io.ocellus.spark.sql.ColumnTypes;
 import io.ocellus.spark.sql.ImageFunction;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import javax.imageio.ImageIO;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
 /** What follows from the catalog and the settings. {@code -Ddocs.write} rewrites their pages. */
 class CatalogTest {
+  private static final SparkSession SPARK = Sessions.on("java");
   private static final String GENERATED = "<!-- CatalogTest generates the rest of this page. -->\n";
 
   @Test
@@ -46,16 +57,91 @@ class CatalogTest {
   @Test
   void thePageOfFunctionsIsCurrent() throws IOException {
     StringBuilder text = new StringBuilder();
-    for (ImageFunction function : Catalog.FUNCTIONS) {
-      text.append("\n### `%s`\n\n%s\n\n".formatted(function.signature(), function.summary()));
-      function
-          .parameters()
-          .forEach(
-              parameter ->
-                  text.append("- `%s`: %s\n".formatted(parameter.name(), parameter.expected())));
-      text.append("\n```sql\nSELECT %s FROM photos\n```\n".formatted(function.example()));
+    for (Catalog.Family family : Catalog.FAMILIES) {
+      text.append("\n## %s\n".formatted(family.title()));
+      List<ImageFunction> shown =
+          family.title().equals("Files")
+              ? List.of()
+              : family.functions().stream().filter(CatalogTest::exampleGivesAnImage).toList();
+      if (!shown.isEmpty()) {
+        String picture = "pictures/%s.jpg".formatted(family.title().toLowerCase(Locale.ROOT));
+        text.append(
+            "\n![The examples below, on a photo of a cat](%s)\n\nFrom the left: %s.\n"
+                .formatted(
+                    picture,
+                    shown.stream()
+                        .map(function -> "`" + function.name() + "`")
+                        .collect(Collectors.joining(", "))));
+        if (Boolean.getBoolean("docs.write")) {
+          draw(shown, Path.of("../docs", picture));
+        }
+        assertThat(Path.of("../docs", picture)).exists();
+      }
+      for (ImageFunction function : family.functions()) {
+        text.append("\n### `%s`\n\n%s\n\n".formatted(function.signature(), function.summary()));
+        function
+            .parameters()
+            .forEach(
+                parameter ->
+                    text.append("- `%s`: %s\n".formatted(parameter.name(), parameter.expected())));
+        text.append("\n```sql\nSELECT %s FROM photos\n```\n".formatted(function.example()));
+      }
     }
-    assertCurrent("functions.md", text.toString());
+    assertCurrent("reference.md", text.toString());
+  }
+
+  @Test
+  void theRecipesRun() throws IOException {
+    List<Dataset<Row>> recipes =
+        queries(Files.readString(Path.of("../docs/recipes.md"))).stream()
+            .map(query -> SPARK.sql(query))
+            .toList();
+    // The table holds five copies of each of four photos.
+    assertThat(recipes)
+        .extracting(recipe -> recipe.collectAsList().size())
+        .containsExactly(20, 4 * 10, 20);
+    assertThat(Sessions.metric(recipes.get(0), "decoded_on_host")).containsExactly(20L);
+  }
+
+  static List<String> queries(String page) {
+    return Pattern.compile("(?s)```sql\n(.*?)```")
+        .matcher(page)
+        .results()
+        .map(found -> found.group(1))
+        .toList();
+  }
+
+  private static boolean exampleGivesAnImage(ImageFunction function) {
+    return ColumnTypes.isImage(
+        SPARK.table("photos").selectExpr(function.example()).schema().fields()[0].dataType());
+  }
+
+  private static void draw(List<ImageFunction> functions, Path file) throws IOException {
+    int width = 240;
+    int height = 160;
+    BufferedImage strip =
+        new BufferedImage(
+            width * Math.min(functions.size(), 4),
+            height * ((functions.size() + 3) / 4),
+            BufferedImage.TYPE_3BYTE_BGR);
+    Arrays.fill(((DataBufferByte) strip.getRaster().getDataBuffer()).getData(), (byte) 255);
+    for (int i = 0; i < functions.size(); i++) {
+      String tile =
+          "img_encode(img_resize(r, r.width * %d div r.height, %<d, 'area'))".formatted(height - 4);
+      byte[] png =
+          SPARK
+              .sql(
+                  "SELECT %s FROM (SELECT %s AS r FROM photos WHERE id = 1)"
+                      .formatted(tile, functions.get(i).example()))
+              .first()
+              .getAs(0);
+      strip
+          .getGraphics()
+          .drawImage(
+              ImageIO.read(new ByteArrayInputStream(png)), i % 4 * width, i / 4 * height, null);
+    }
+    Files.createDirectories(file.getParent());
+    ImageIO.write(strip, "jpeg", file.toFile());
   }
 
   @Test

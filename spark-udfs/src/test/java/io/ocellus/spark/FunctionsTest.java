@@ -50,7 +50,20 @@ class FunctionsTest {
           img_pyr_down(content).origin                                         |
           img_canny(img_decode(content, 'gray', path), 1, 2).origin            | 1.jpg
           img_pyr_down(named_struct('bytes', content, 'path', 'hub')).origin   | hub
-          img_canny(NULL, 1, 2)                                                |
+          img_to_tensor(img_channels(img_crop(FIVE, 2, 0, 1, 1), 0, 0, 0), array(0, 1, 0), 0.5) | {[3, 1, 1], [1.5686, -0.4313, 1.5686]}
+          img_to_tensor(img_concat_depth(FIVE, img_flip(FIVE, 'both'), FIVE), 0, 1 / 255, 'hwc').data[1] | 30.0
+          img_to_tensor(content).data[0] * 255 - conv(hex(substr(img_decode(content).data, 3, 1)), 16, 10) BETWEEN -0.01 AND 0.01 | true
+          img_sharpness(FIVE)                                                  | 20200.0
+          img_stats(img_convert(FIVE, 'f32', 0.5))                             | {5.0, 100.0, 38.0, 33.7045, 5}
+          img_histogram(FIVE)[0][200]                                          | 1
+          bit_count(img_phash(content) ^ img_phash(img_pyr_down(content))) < 4 | true
+          hex(img_reconstruct(slice(img_laplacian_pyramid(FIVE, 3), 1, 3)).data) | 0A32C85A1E
+          img_error(img_reconstruct(reverse(img_laplacian_pyramid(FIVE, 2))))  | img_reconstruct needs a level of 2x1 with 1 channels next, but got one of 5x1 with 1 channels
+          img_error(img_crop(FIVE, 3, 0, 3, 1))                                | img_crop needs its width to be a whole number from 1 to 2, but it is 3
+          img_error(img_resize(FIVE, 30000, 30000)) LIKE '%maxPixels%'         | true
+          img_acl_gradient(img_sobel(FIVE, 1, 0), img_sobel(FIVE, 0, 1)) IS NULL | false
+          hex(img_acl_gradient(img_sobel(FIVE, 1, 0), img_sobel(FIVE, 0, 1)).phase.data) | 000000B400
+          img_canny(NULL, 1, 2)                                                 |
           img_canny(content, NULL, 2)                                          |
           img_gaussian_pyramid(CAST(NULL AS BINARY), 2)                        |
           img_error(content)                                                   |
@@ -112,7 +125,9 @@ class FunctionsTest {
           try_img_decode(path)              | 'bytes' of try_img_decode is a column of STRING
           img_gaussian_pyramid(content, 0)  | from 1 to 32
           img_gaussian_pyramid(content, NULL) | from 1 to 32
-          img_error()                       | img_error(expr) cannot take 0 arguments
+          img_resize(content, 0, 5)         | 'width' of img_resize is 0, but must be a whole number from 1
+          img_sobel(content, 0, 0)          | img_sobel needs dx or dy to be 1
+          img_error()                          | img_error(expr) cannot take 0 arguments
           try_img(img_canny(content, 1))    | cannot take 2 arguments
           """)
   void aWrongArgumentFailsAtAnalysis(String expression, String message) {

@@ -29,7 +29,8 @@ public final class Caught extends Interpreted {
     boolean isFile =
         ColumnTypes.isFile(child.dataType()) && !child.exists(ImageCall.class::isInstance);
     return new Caught(
-        onFailure, isFile ? new ImageCall("img_decode", Seqs.of(List.of(child))) : child);
+        onFailure,
+        isFile ? new ImageCall(Callee.of("img_decode"), Seqs.of(List.of(child))) : child);
   }
 
   OnFailure onFailure() {

@@ -3,6 +3,7 @@ package io.ocellus.spark.sql;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 
 /**
@@ -24,6 +25,9 @@ public final class Chains {
           && index >= 0
           && index < array.count();
     }
+    if (expression instanceof GetStructField field) {
+      return field.child().dataType().equals(ColumnTypes.GRADIENT) && isChain(field.child());
+    }
     return expression instanceof ImageCall;
   }
 
@@ -32,7 +36,10 @@ public final class Chains {
     boolean takesAnyChain = !(chain instanceof ImageCall);
     return chain.mapChildren(
         child -> {
-          if (takesAnyChain ? isChain(child) : givesImage(child)) {
+          if (isChain(child)
+              && (takesAnyChain
+                  || ColumnTypes.isImage(child.dataType())
+                  || ColumnTypes.isImages(child.dataType()))) {
             return mapInputs(child, change);
           }
           return child.foldable() ? child : change.apply(child);

@@ -14,7 +14,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The types of the columns that the functions take and give. */
-final class ColumnTypes {
+public final class ColumnTypes {
   /** That of Spark's own image data source. */
   static final StructType IMAGE =
       new StructType()
@@ -39,6 +39,16 @@ final class ColumnTypes {
           .add("stddev", DoubleType)
           .add("nonzero", LongType);
 
+  static final StructType GRADIENT = new StructType().add("magnitude", IMAGE).add("phase", IMAGE);
+
+  static final DataType COUNTS =
+      DataTypes.createArrayType(DataTypes.createArrayType(LongType, false), false);
+
+  static final StructType TENSOR =
+      new StructType()
+          .add("shape", DataTypes.createArrayType(IntegerType, false))
+          .add("data", DataTypes.createArrayType(DataTypes.FloatType, false));
+
   static final StructType INFO =
       new StructType()
           .add("format", StringType)
@@ -49,7 +59,11 @@ final class ColumnTypes {
 
   private ColumnTypes() {}
 
-  static boolean isImage(DataType type) {
+  static boolean isImages(DataType type) {
+    return DataType.equalsIgnoreCaseAndNullability(type, IMAGES);
+  }
+
+  public static boolean isImage(DataType type) {
     return DataType.equalsIgnoreCaseAndNullability(type, IMAGE);
   }
 

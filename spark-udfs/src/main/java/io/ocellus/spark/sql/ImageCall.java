@@ -26,12 +26,12 @@ public final class ImageCall extends Interpreted implements Unevaluable {
 
   private static final AtomicBoolean WARNED = new AtomicBoolean();
 
-  private final String name;
+  private final Callee callee;
   private final scala.collection.immutable.List<Expression> arguments;
   private transient @Nullable RowProgram program;
 
-  public ImageCall(String name, scala.collection.Seq<Expression> arguments) {
-    this.name = name;
+  public ImageCall(Callee callee, scala.collection.Seq<Expression> arguments) {
+    this.callee = callee;
     this.arguments = arguments.toList();
   }
 
@@ -42,7 +42,7 @@ public final class ImageCall extends Interpreted implements Unevaluable {
 
   @Override
   public String prettyName() {
-    return name;
+    return callee.name();
   }
 
   @Override
@@ -52,14 +52,22 @@ public final class ImageCall extends Interpreted implements Unevaluable {
 
   @Override
   public DataType dataType() {
-    return Catalog.named(name).definition() instanceof ImageFunction.Step step
+    return callee.function().definition() instanceof ImageFunction.Step step
         ? step.type()
         : DataTypes.NullType;
   }
 
   @Override
   public TypeCheckResult checkInputDataTypes() {
-    String problem = Catalog.named(name).problem(Seqs.list(arguments));
+    String problem = callee.function().problem(Seqs.list(arguments));
+    if (problem == null) {
+      try {
+        lower(new Lowering());
+      } catch (IllegalArgumentException e) {
+        // An operator refuses constants that do not go together.
+        problem = e.getMessage();
+      }
+    }
     return problem == null
         ? TypeCheckResult.TypeCheckSuccess$.MODULE$
         : new TypeCheckResult.TypeCheckFailure(problem);
@@ -73,7 +81,7 @@ public final class ImageCall extends Interpreted implements Unevaluable {
         LoggerFactory.getLogger(ImageCall.class)
             .warn(
                 "{} runs a row at a time in Java where it stands; as a column of its own it would be batched",
-                name);
+                callee.name());
       }
     }
     RowInputs inputs = program.read(row);
@@ -83,16 +91,16 @@ public final class ImageCall extends Interpreted implements Unevaluable {
 
   @Override
   protected List<Object> fields() {
-    return List.of(name, arguments);
+    return List.of(callee, arguments);
   }
 
   @Override
   protected Expression with(List<Expression> children) {
-    return new ImageCall(name, Seqs.of(children));
+    return new ImageCall(callee, Seqs.of(children));
   }
 
   Term lower(Lowering lowering) {
-    ImageFunction function = Catalog.named(name);
+    ImageFunction function = callee.function();
     return ((ImageFunction.Step) function.definition())
         .lowering()
         .apply(new Arguments(function, Seqs.list(arguments), lowering));

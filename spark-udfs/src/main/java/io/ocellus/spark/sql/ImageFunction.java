@@ -1,6 +1,5 @@
 package io.ocellus.spark.sql;
 
-import io.ocellus.spark.interop.Seqs;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -58,14 +57,6 @@ public record ImageFunction(
         "java_udf");
   }
 
-  /** A call with a wrong argument is an {@link ImageCall} that fails its analysis. */
-  public Expression call(scala.collection.Seq<Expression> arguments) {
-    List<Expression> given = Seqs.list(arguments);
-    return definition instanceof Rewrite rewrite && problem(given) == null
-        ? rewrite.expression().apply(given)
-        : new ImageCall(name, arguments);
-  }
-
   /** The argument at a position, or its default. */
   Expression argument(List<Expression> given, int position) {
     return position < given.size()
@@ -75,11 +66,12 @@ public record ImageFunction(
 
   @Nullable String problem(List<Expression> given) {
     long required = parameters.stream().filter(parameter -> parameter.fallback() == null).count();
-    if (given.size() < required || given.size() > parameters.size()) {
+    if (given.size() < required
+        || (given.size() > parameters.size() && !parameters.get(parameters.size() - 1).repeats())) {
       return "%s cannot take %d arguments".formatted(signature(), given.size());
     }
     for (int i = 0; i < given.size(); i++) {
-      Parameter parameter = parameters.get(i);
+      Parameter parameter = parameters.get(Math.min(i, parameters.size() - 1));
       Expression argument = given.get(i);
       if (argument instanceof NamedArgumentExpression) {
         return signature() + " takes its arguments by position, not by name";

@@ -7,10 +7,11 @@ import io.ocellus.pipeline.Reader;
 import io.ocellus.spark.sql.Term.Picture;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Turns chains into the nodes of one pipeline, and collects their inputs. */
 final class Lowering {
@@ -28,11 +29,14 @@ final class Lowering {
       int index = (Integer) item.ordinal().eval(InternalRow.empty());
       return ((Term.Pictures) term(item.child())).element().apply(index);
     }
+    if (chain instanceof GetStructField field) {
+      return ((Term.Pictures) term(field.child())).element().apply(field.ordinal());
+    }
     if (chain instanceof Caught caught) {
       Term inner = term(caught.child());
       return inner instanceof Term.Pictures array
           ? new Term.Pictures(array.count(), index -> recover(array.element().apply(index)))
-          : recover((Picture) inner);
+          : inner instanceof Picture picture ? recover(picture) : inner;
     }
     return ((ImageCall) chain).lower(this);
   }
@@ -80,12 +84,15 @@ final class Lowering {
                         : builder.output(picture.node(), reader))
             .toList();
     return new RowProgram.Result(
-        outputs, term instanceof Term.Pictures, pictures.get(0).origin(), onFailure);
+        outputs,
+        term instanceof Term.Pictures ? chain.dataType() : DataTypes.NullType,
+        pictures.get(0).origin(),
+        onFailure);
   }
 
   private static List<Picture> pictures(Term term) {
     if (term instanceof Term.Pictures array) {
-      return IntStream.range(0, array.count()).mapToObj(array.element()).toList();
+      return array.all();
     }
     return List.of(term instanceof Term.Reading reading ? reading.picture() : (Picture) term);
   }

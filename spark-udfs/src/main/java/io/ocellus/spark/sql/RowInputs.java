@@ -1,9 +1,11 @@
 package io.ocellus.spark.sql;
 
+import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +49,26 @@ public record RowInputs(@Nullable Object[] statuses, @Nullable UTF8String[] orig
       origins[input] = origin.copy();
       return null;
     }
+    if (value instanceof ArrayData array) {
+      Image[] images = new Image[array.numElements()];
+      // From the end, so that the first image gives the origin.
+      for (int i = images.length - 1; i >= 0; i--) {
+        if (!(convert(
+                input, array.isNullAt(i) ? null : array.getStruct(i, ColumnTypes.IMAGE.size()))
+            instanceof Image image)) {
+          return null;
+        }
+        images[i] = image;
+      }
+      return images;
+    }
+    return value instanceof byte[] ? value : number(value);
+  }
+
+  static @Nullable Double number(@Nullable Object value) {
     if (value instanceof Decimal decimal) {
       return decimal.toDouble();
     }
-    return value instanceof Number number ? (Object) number.doubleValue() : value;
+    return value instanceof Number number ? (Double) number.doubleValue() : null;
   }
 }

@@ -2,14 +2,20 @@ package io.ocellus.spark.sql;
 
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
+import io.ocellus.ops.encode.ToTensor;
 import io.ocellus.ops.stats.Stats;
 import io.ocellus.pipeline.Pipeline;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +24,12 @@ public record RowProgram(Pipeline pipeline, List<Expression> inputs, List<Result
   /**
    * How one chain's value is made.
    *
-   * @param outputs of the pipeline: one, or the elements of an array
+   * @param outputs of the pipeline: one, or the elements of an array or a struct
+   * @param container the type of the array or struct, if there is one
    * @param origin the input that names the image
    */
-  public record Result(List<Integer> outputs, boolean isArray, int origin, OnFailure onFailure) {}
+  public record Result(
+      List<Integer> outputs, DataType container, int origin, OnFailure onFailure) {}
 
   /** The chains' references must be bound. */
   public static RowProgram compile(List<Expression> chains) {
@@ -49,9 +57,13 @@ public record RowProgram(Pipeline pipeline, List<Expression> inputs, List<Result
       }
       values[i] = toCatalyst(status, origin);
     }
+    if (result.container() instanceof StructType) {
+      return new GenericInternalRow(values);
+    }
     return result
         .onFailure()
-        .succeeded(result.isArray() ? new GenericArrayData(values) : values[0]);
+        .succeeded(
+            result.container() instanceof ArrayType ? new GenericArrayData(values) : values[0]);
   }
 
   private static void rethrow(@Nullable Object status) {
@@ -63,6 +75,17 @@ public record RowProgram(Pipeline pipeline, List<Expression> inputs, List<Result
   private static Object toCatalyst(Object value, @Nullable UTF8String origin) {
     if (value instanceof Image image) {
       return ImageStructs.write(image, origin);
+    }
+    if (value instanceof long[][] counts) {
+      return new GenericArrayData(
+          Arrays.stream(counts).map(UnsafeArrayData::fromPrimitiveArray).toArray());
+    }
+    if (value instanceof ToTensor.Tensor tensor) {
+      return new GenericInternalRow(
+          new Object[] {
+            UnsafeArrayData.fromPrimitiveArray(tensor.shape()),
+            UnsafeArrayData.fromPrimitiveArray(tensor.data())
+          });
     }
     if (value instanceof Stats stats) {
       return new GenericInternalRow(

@@ -1,0 +1,75 @@
+package io.ocellus.spark.sql;
+
+import io.ocellus.ops.user.UserKernel;
+import io.ocellus.spark.Setting;
+import io.ocellus.spark.interop.Seqs;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the function of an {@link ImageCall} on the executors: one of the catalog, or a user's
+ * kernel, whose source travels with the plan.
+ */
+public record Callee(String name, @Nullable String source, int images, int numbers)
+    implements Serializable {
+  private static final int MOST_ARGUMENTS = 16;
+
+  public static Callee of(String name) {
+    return new Callee(name, null, 0, 0);
+  }
+
+  public static Callee kernel(String name, String source, int images, int numbers) {
+    if (!name.matches("[a-z][a-z0-9_]*") || name.startsWith("img_") || name.startsWith("try_img")) {
+      throw new IllegalArgumentException(
+          "a kernel's name is '%s', but must be of small letters, digits and _, and not start with img_ or try_img"
+              .formatted(name));
+    }
+    if (images < 1 || numbers < 0 || images > MOST_ARGUMENTS || numbers > MOST_ARGUMENTS) {
+      throw new IllegalArgumentException(
+          "%s must take 1 to %d images and 0 to %d numbers, not %d and %d"
+              .formatted(name, MOST_ARGUMENTS, MOST_ARGUMENTS, images, numbers));
+    }
+    return new Callee(name, source, images, numbers);
+  }
+
+  public ImageFunction function() {
+    if (source == null) {
+      return Catalog.named(name);
+    }
+    String text = source;
+    List<String> imageNames = IntStream.range(0, images).mapToObj(i -> "image" + i).toList();
+    List<String> numberNames = IntStream.range(0, numbers).mapToObj(i -> "number" + i).toList();
+    List<Parameter> parameters =
+        Stream.concat(
+                imageNames.stream().map(Parameter::image),
+                numberNames.stream().map(Parameter::number))
+            .toList();
+    return new ImageFunction(
+        name,
+        parameters,
+        "A user's OpenCL kernel.",
+        name + "(...)",
+        new ImageFunction.Step(
+            ColumnTypes.IMAGE,
+            call ->
+                call.apply(
+                    new UserKernel(name, text, Setting.engineOptions(SQLConf.get())),
+                    imageNames.stream().map(call::image).toList(),
+                    numberNames.toArray())));
+  }
+
+  /** A call with a wrong argument is an {@link ImageCall} that fails its analysis. */
+  public Expression call(scala.collection.Seq<Expression> arguments) {
+    ImageFunction function = function();
+    List<Expression> given = Seqs.list(arguments);
+    return function.definition() instanceof ImageFunction.Rewrite rewrite
+            && function.problem(given) == null
+        ? rewrite.expression().apply(given)
+        : new ImageCall(this, arguments);
+  }
+}
