@@ -1,6 +1,6 @@
 """The jobs of `ocellus bench`, written with OpenCV in a PySpark Arrow UDF.
 
-    spark-submit --master 'local[16]' opencv_jobs.py ROWS PHOTO...
+    spark-submit --master 'local[16]' opencv_jobs.py jobs|prepare ROWS PHOTO...
 """
 
 import itertools
@@ -43,6 +43,35 @@ def edges(table: DataFrame, result: str) -> DataFrame:
     return table.mapInArrow(compute, "edges long" if result == "count" else "edges binary")
 
 
+def prepared(table: DataFrame, crops: bool) -> DataFrame:
+    """Each photo's central 224x224 pixels, or else its sharpness plus its deviation."""
+
+    def compute(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        import cv2
+        import numpy as np
+
+        cv2.setNumThreads(1)
+        for batch in batches:
+            values: list[float | bytes] = []
+            for file in batch["content"]:
+                photo = cv2.imdecode(np.frombuffer(file.as_buffer(), np.uint8), cv2.IMREAD_COLOR)
+                if crops:
+                    height, width = (side * 256 // min(photo.shape[:2]) for side in photo.shape[:2])
+                    small = cv2.resize(photo, (width, height))
+                    top, left = (height - 224) // 2, (width - 224) // 2
+                    values.append(small[top:top + 224, left:left + 224].tobytes())
+                else:
+                    laplacian = cv2.Laplacian(cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY), cv2.CV_16S)
+                    samples = photo.reshape(photo.shape[0], -1)
+                    cv2.minMaxLoc(samples)
+                    cv2.countNonZero(samples)
+                    sharpness = cv2.meanStdDev(laplacian)[1].item() ** 2
+                    values.append(sharpness + cv2.meanStdDev(samples)[1].item())
+            yield pa.RecordBatch.from_pydict({"value": values})
+
+    return table.mapInArrow(compute, "value binary" if crops else "value double")
+
+
 def report(name: str, rows: int, job: Callable[[], object]) -> None:
     seconds = []
     for _ in range(RUNS):
@@ -53,7 +82,7 @@ def report(name: str, rows: int, job: Callable[[], object]) -> None:
     print(f"OpenCV {name}: {rows / min(seconds):,.0f} images/s (runs in seconds: {runs})")
 
 
-def main(wanted_rows: int, photos: list[bytes], work: Path) -> None:
+def main(part: str, wanted_rows: int, photos: list[bytes], work: Path) -> None:
     spark = SparkSession.Builder().getOrCreate()
     spark.conf.set("spark.sql.parquet.columnarReaderBatchSize", ROWS_PER_BATCH)
     spark.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", ROWS_PER_BATCH)
@@ -68,11 +97,22 @@ def main(wanted_rows: int, photos: list[bytes], work: Path) -> None:
     table = spark.read.parquet(*files)
     rows = table.count()
 
-    report("decode, Canny, count", rows, lambda: edges(table, "count").groupBy().sum().collect())
-    writer = edges(table, "png1").write.mode("overwrite").option("parquet.enable.dictionary", False)
-    report("decode, Canny, png1, write Parquet", rows, lambda: writer.parquet(str(work / "out")))
+    def total(values: DataFrame) -> Callable[[], object]:
+        return lambda: values.groupBy().sum().collect()
+
+    def write(values: DataFrame) -> Callable[[], object]:
+        writer = values.write.mode("overwrite").option("parquet.enable.dictionary", False)
+        return lambda: writer.parquet(str(work / "out"))
+
+    if part == "prepare":
+        report("decode, resize, crop, write Parquet", rows, write(prepared(table, crops=True)))
+        report("decode, sharpness, statistics", rows, total(prepared(table, crops=False)))
+    else:
+        report("decode, Canny, count", rows, total(edges(table, "count")))
+        report("decode, Canny, png1, write Parquet", rows, write(edges(table, "png1")))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(int(sys.argv[1]), [Path(name).read_bytes() for name in sys.argv[2:]], Path(folder))
+        contents = [Path(name).read_bytes() for name in sys.argv[3:]]
+        main(sys.argv[1], int(sys.argv[2]), contents, Path(folder))

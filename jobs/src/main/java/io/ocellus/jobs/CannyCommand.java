@@ -2,7 +2,6 @@ package io.ocellus.jobs;
 
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.spark.ImageFunctions;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -23,10 +22,11 @@ final class CannyCommand extends FolderCommand {
   private DecodeMode mode;
 
   @Override
-  Product product(Format chosen) {
+  void describe(Product product) {
     if (Double.isNaN(low) || Double.isNaN(high)) {
       throw new Refusal("--low and --high must be numbers");
     }
-    return new Product("edges", List.of(ImageFunctions.img_canny(decoded(mode), low, high)), false);
+    product.addColumn(
+        "edges", product.encoded("", ImageFunctions.img_canny(decoded(mode), low, high)));
   }
 }

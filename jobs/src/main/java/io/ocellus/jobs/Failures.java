@@ -11,7 +11,8 @@ import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** Counts a job's rows, and lists those that failed as JSON lines in the output folder. */
-record Failures(Folder output, LongAccumulator finished, LongAccumulator failed)
+record Failures(
+    Folder output, LongAccumulator finished, LongAccumulator failed, LongAccumulator dropped)
     implements Serializable {
   static final String FOLDER = "_errors";
 
@@ -20,8 +21,9 @@ record Failures(Folder output, LongAccumulator finished, LongAccumulator failed)
     private final StringBuilder lines = new StringBuilder();
 
     /** The reason is null for a row that did not fail. */
-    void count(String path, @Nullable String reason) {
+    void count(String path, @Nullable String reason, boolean isKept) {
       finished.add(1);
+      dropped.add(reason == null && !isKept ? 1 : 0);
       if (reason != null) {
         failed.add(1);
         lines

@@ -6,10 +6,11 @@ import io.ocellus.jobs.files.Listing;
 import io.ocellus.spark.ImageFunctions;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import picocli.CommandLine.Mixin;
@@ -20,20 +21,6 @@ import picocli.CommandLine.Spec;
 
 /** A command that turns each image file of a folder into one or more images. */
 abstract class FolderCommand implements Callable<Integer> {
-  enum Format {
-    PNG,
-    PNG1,
-    PARQUET
-  }
-
-  /**
-   * What a command makes of the column {@code content}.
-   *
-   * @param name of the column in Parquet
-   * @param numbered whether the images are an array in Parquet, and have numbers in file names
-   */
-  record Product(String name, List<Column> images, boolean numbered) {}
-
   @Parameters(
       index = "0",
       paramLabel = "INPUT",
@@ -46,7 +33,7 @@ abstract class FolderCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       defaultValue = "png",
-      description = "png, png1 (one bit a pixel) or parquet.")
+      description = "png, png1 (one bit a pixel), jpeg, tiff or parquet.")
   private Format format;
 
   @Option(names = "--overwrite", description = "Delete OUTPUT first if it exists.")
@@ -58,7 +45,8 @@ abstract class FolderCommand implements Callable<Integer> {
   @Mixin private SessionOptions session;
   @Spec private CommandSpec spec;
 
-  abstract Product product(Format chosen);
+  /** Says what to make of the column {@code content}. */
+  abstract void describe(Product product);
 
   static Column decoded(DecodeMode mode) {
     return ImageFunctions.img_decode(functions.col("content"), mode.name());
@@ -66,7 +54,7 @@ abstract class FolderCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Product product = product(format);
+
     SparkSession spark = session.open();
     Folder from = Folder.at(input, spark.sessionState().newHadoopConf());
     Folder to = Folder.at(output, spark.sessionState().newHadoopConf());
@@ -78,16 +66,19 @@ abstract class FolderCommand implements Callable<Integer> {
     if (to.exists("")) {
       requireNoLinkInto(to, listing);
     }
+    Product product = new Product(listing.read(spark), format);
+    describe(product);
+    Dataset<Row> results = product.results();
     long start = System.nanoTime();
     String devices = SessionOptions.devicesOfExecutors(spark);
     to.delete();
     to.create();
 
-    FolderJob job = new FolderJob(spark, listing, to);
+    FolderJob job = new FolderJob(spark, to);
     PrintWriter out = spec.commandLine().getOut();
     try (ProgressBar bar =
         new ProgressBar(spec.commandLine().getErr(), listing.images().size(), job::finished)) {
-      job.run(product, format);
+      job.run(results, product);
     }
     double seconds = (System.nanoTime() - start) / 1e9;
     long images = job.finished() - job.failures();
@@ -100,6 +91,9 @@ abstract class FolderCommand implements Callable<Integer> {
         seconds,
         devices,
         images / seconds);
+    if (job.dropped() > 0) {
+      out.printf(Locale.ROOT, "--where dropped %,d of the images%n", job.dropped());
+    }
     if (job.failures() > 0) {
       out.printf("The failures are listed in %s%n", to.describe(Failures.FOLDER));
     }

@@ -1,25 +1,15 @@
 package io.ocellus.jobs;
 
-import static io.ocellus.spark.ImageFunctions.img_encode;
-import static io.ocellus.spark.ImageFunctions.img_error;
-import static io.ocellus.spark.ImageFunctions.try_img;
-import static org.apache.spark.sql.functions.array;
-import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 
-import io.ocellus.jobs.FolderCommand.Format;
-import io.ocellus.jobs.FolderCommand.Product;
 import io.ocellus.jobs.files.Folder;
-import io.ocellus.jobs.files.Listing;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.spark.api.java.function.ForeachPartitionFunction;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -33,20 +23,24 @@ final class FolderJob {
   private static final int PATH = 0;
   private static final int KEY = 1;
   private static final int REASON = 2;
-  private static final int FILES = 3;
+  private static final int KEPT = 3;
+  private static final int PAYLOAD = 4;
 
-  private final SparkSession spark;
-  private final Listing listing;
   private final Folder output;
   private final Failures failures;
 
-  FolderJob(SparkSession spark, Listing listing, Folder output) {
-    this.spark = spark;
-    this.listing = listing;
+  FolderJob(SparkSession spark, Folder output) {
     this.output = output;
     this.failures =
         new Failures(
-            output, spark.sparkContext().longAccumulator(), spark.sparkContext().longAccumulator());
+            output,
+            spark.sparkContext().longAccumulator(),
+            spark.sparkContext().longAccumulator(),
+            spark.sparkContext().longAccumulator());
+  }
+
+  long dropped() {
+    return failures.dropped().sum();
   }
 
   long finished() {
@@ -57,31 +51,16 @@ final class FolderJob {
     return failures.failed().sum();
   }
 
-  void run(Product product, Format format) throws IOException {
-    List<Column> files = new ArrayList<>();
-    List<Column> reasons = new ArrayList<>(List.of(col("unreadable")));
-    for (Column image : product.images()) {
-      Column file = img_encode(image, format == Format.PNG1 ? "png1" : "png");
-      files.add(try_img(file));
-      reasons.add(img_error(file));
-    }
-    Dataset<Row> rows =
-        listing
-            .read(spark)
-            .select(
-                col("path"),
-                col("key"),
-                coalesce(reasons.toArray(Column[]::new)).as("reason"),
-                array(files.toArray(Column[]::new)).as("files"));
-    if (format == Format.PARQUET) {
-      writeParquet(rows, product, failures);
+  void run(Dataset<Row> results, Product product) throws IOException {
+    if (product.format() == Format.PARQUET) {
+      writeParquet(results, failures);
     } else {
-      writeFiles(rows, product.numbered(), failures);
+      writeFiles(results, product.suffixes(), failures);
     }
     output.write(DONE_MARK, new byte[0]);
   }
 
-  private static void writeFiles(Dataset<Row> rows, boolean numbered, Failures failures) {
+  private static void writeFiles(Dataset<Row> rows, List<String> suffixes, Failures failures) {
     rows.foreachPartition(
         (ForeachPartitionFunction<Row>)
             partition -> {
@@ -90,9 +69,8 @@ final class FolderJob {
                 Row row = partition.next();
                 ofTask.count(
                     row.getString(PATH),
-                    row.isNullAt(REASON)
-                        ? write(row, numbered, failures.output())
-                        : row.getString(REASON));
+                    isSound(row) ? write(row, suffixes, failures.output()) : row.getString(REASON),
+                    row.getBoolean(KEPT));
               }
               ofTask.save();
             });
@@ -101,12 +79,14 @@ final class FolderJob {
   /**
    * Gives the reason if the file system refuses this row's name. Any other fault fails the task.
    */
-  private static @Nullable String write(Row row, boolean numbered, Folder output)
+  private static @Nullable String write(Row row, List<String> suffixes, Folder output)
       throws IOException {
-    List<byte[]> files = row.getList(FILES);
+    List<byte[]> files = row.getList(PAYLOAD);
     try {
       for (int i = 0; i < files.size(); i++) {
-        output.write(row.getString(KEY) + (numbered ? "." + i : "") + ".png", files.get(i));
+        if (files.get(i) != null) {
+          output.write(row.getString(KEY) + suffixes.get(i), files.get(i));
+        }
       }
       return null;
     } catch (FileSystemException e) {
@@ -114,13 +94,16 @@ final class FolderJob {
     }
   }
 
-  private static void writeParquet(Dataset<Row> rows, Product product, Failures failures) {
-    Column files = product.numbered() ? col("files") : col("files").getItem(0);
+  private static boolean isSound(Row row) {
+    return row.isNullAt(REASON) && row.getBoolean(KEPT);
+  }
+
+  private static void writeParquet(Dataset<Row> rows, Failures failures) {
     rows.mapPartitions(
             (MapPartitionsFunction<Row, Row>)
                 partition -> new SoundRows(partition, failures.ofTask()),
             Encoders.row(rows.schema()))
-        .select(col("path"), files.as(product.name()))
+        .select(col("path"), col("payload.*"))
         .write()
         .mode("append")
         // PNG bytes neither repeat nor compress, and Parquet must check sizes before a row group
@@ -147,8 +130,8 @@ final class FolderJob {
     public boolean hasNext() {
       while (next == null && rows.hasNext()) {
         Row row = rows.next();
-        failures.count(row.getString(PATH), row.getString(REASON));
-        next = row.isNullAt(REASON) ? row : null;
+        failures.count(row.getString(PATH), row.getString(REASON), row.getBoolean(KEPT));
+        next = isSound(row) ? row : null;
       }
       if (next == null) {
         failures.save();

@@ -4,6 +4,7 @@ import io.ocellus.engine.NoDeviceException;
 import io.ocellus.jobs.bench.BenchCommand;
 import java.io.IOException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.AnalysisException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -17,6 +18,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       CannyCommand.class,
       PyramidCommand.class,
+      RunCommand.class,
       DevicesCommand.class,
       BenchCommand.class,
       CheckCommand.class
@@ -51,6 +53,12 @@ public final class Main {
       throws Exception {
     if (failure instanceof Refusal || failure instanceof NoDeviceException) {
       command.getErr().println("ocellus: " + failure.getMessage());
+      return 1;
+    }
+    if (failure instanceof AnalysisException wrong) {
+      command
+          .getErr()
+          .println("ocellus: " + wrong.getSimpleMessage().strip().lines().findFirst().orElse(""));
       return 1;
     }
     if (ExceptionUtils.indexOfType(failure, IOException.class) >= 0) {

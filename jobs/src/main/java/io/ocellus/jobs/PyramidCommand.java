@@ -5,6 +5,7 @@ import io.ocellus.spark.ImageFunctions;
 import io.ocellus.spark.sql.Catalog;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -26,8 +27,8 @@ final class PyramidCommand extends FolderCommand {
   private DecodeMode mode;
 
   @Override
-  Product product(Format chosen) {
-    if (chosen == Format.PNG1 && mode != DecodeMode.GRAY) {
+  void describe(Product product) {
+    if (product.format() == Format.PNG1 && mode != DecodeMode.GRAY) {
       throw new Refusal("--format png1 takes one channel, so it needs --mode gray");
     }
     if (levels < 1 || levels > Catalog.MOST_LEVELS) {
@@ -35,7 +36,11 @@ final class PyramidCommand extends FolderCommand {
           "--levels is %d, but must be from 1 to %d".formatted(levels, Catalog.MOST_LEVELS));
     }
     Column pyramid = ImageFunctions.img_gaussian_pyramid(decoded(mode), levels);
-    return new Product(
-        "pyramid", IntStream.range(0, levels).mapToObj(pyramid::getItem).toList(), true);
+    product.addColumn(
+        "pyramid",
+        functions.array(
+            IntStream.range(0, levels)
+                .mapToObj(level -> product.encoded("." + level, pyramid.getItem(level)))
+                .toArray(Column[]::new)));
   }
 }

@@ -216,6 +216,61 @@ class CommandsTest {
   }
 
   @Test
+  void runWritesNamedResultsForTheRowsThatPass() throws IOException {
+    Files.write(in.resolve("empty.jpg"), new byte[0]);
+    ImageIO.write(
+        new BufferedImage(40, 30, BufferedImage.TYPE_BYTE_GRAY),
+        "png",
+        in.resolve("flat.png").toFile());
+    List<Object> words =
+        List.of(
+            "run",
+            in,
+            out,
+            "--overwrite",
+            "--expr",
+            "img_decode(content, 'gray') AS gray",
+            "--expr",
+            "img_canny(gray, 100, 200) as edges",
+            "--expr",
+            "img_stats(edges).max AS top",
+            "--where",
+            "img_sharpness(gray) > 10",
+            "--keep",
+            "content");
+    assertThat(ocellus(words.toArray()).out())
+        .contains("2 images, 1 failures", "--where dropped 1 ");
+    assertThat(tree(out))
+        .filteredOn(name -> !name.startsWith("_"))
+        .containsExactly(
+            "cat.jpg.content", "cat.jpg.edges.png", "cat.jpg.gray.png", "cat.jpg.json");
+    assertThat(digest(Files.readAllBytes(out.resolve("cat.jpg.edges.png")))).isEqualTo(CAT_EDGES);
+    assertThat(out.resolve("cat.jpg.json")).hasContent("{\"top\":255.0}");
+    assertThat(errors()).containsExactly("empty.jpg: the file is empty");
+
+    assertRefused("SQL AS name", "run", in, out, "--overwrite", "--expr", "img_gray(content)");
+    assertRefused(
+        "must be a constant",
+        "run",
+        in,
+        out,
+        "--overwrite",
+        "--expr",
+        "img_box_blur(content, 4) AS b");
+    assertRefused(
+        "--where must be", "run", in, out, "--overwrite", "--expr", "1 AS one", "--where", "one");
+    assertThat(out.resolve("cat.jpg.json")).exists();
+
+    assertThat(
+            ocellus(Stream.concat(words.stream(), Stream.of("--format", "parquet")).toArray())
+                .code())
+        .isZero();
+    Dataset<Row> table = SPARK.read().parquet(out.toString());
+    assertThat(table.columns()).containsExactly("path", "gray", "edges", "top", "content");
+    assertThat(table.count()).isEqualTo(1);
+  }
+
+  @Test
   void devicesListsPocl() {
     assertThat(ocellus("devices").out()).contains("opencl-cpu ", "java ", "auto takes");
   }

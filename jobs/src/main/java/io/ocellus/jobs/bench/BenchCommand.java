@@ -24,6 +24,8 @@ public final class BenchCommand implements Callable<Integer> {
     JOBS,
     HOST,
     DEVICE,
+    OPERATORS,
+    PREPARE,
     TUNE
   }
 
@@ -40,8 +42,7 @@ public final class BenchCommand implements Callable<Integer> {
       names = "--parts",
       split = ",",
       defaultValue = "jobs,host,device",
-      description =
-          "What to do, in order: time whole jobs, the host's stages or the device's, or tune the device.")
+      description = "What to do, in order: jobs, prepare, host, device, operators or tune.")
   private List<Part> parts;
 
   @Option(
@@ -71,10 +72,15 @@ public final class BenchCommand implements Callable<Integer> {
     for (Part part : parts) {
       if (part == Part.JOBS) {
         new JobBench(spark, engine, out).run(files.files(), rows);
+      } else if (part == Part.PREPARE) {
+        new JobBench(spark, engine, out).prepare(files.files(), rows);
       } else if (part == Part.HOST) {
         new HostBench(files, out).run();
       } else if (!engine.usesOpenCl()) {
         out.println("there is no OpenCL device to time or tune");
+      } else if (part == Part.OPERATORS) {
+        new OperatorBench(spark, engine, out)
+            .run((frames.isEmpty() ? files : Photos.read(frames)).files().get(0));
       } else if (part == Part.DEVICE) {
         new DeviceBench(engine, files, out).run(Photos.read(frames));
       } else {

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** Times the device's stages, and tunes its kernels. */
 record DeviceBench(Engine engine, Photos photos, PrintWriter out) {
-  private static final long SECOND = 1_000_000_000;
+  static final long SECOND = 1_000_000_000;
   private static final int MOST_PASSES = 200;
 
   /** More than a GPU's cache holds. */
@@ -144,7 +144,7 @@ record DeviceBench(Engine engine, Photos photos, PrintWriter out) {
   }
 
   /** It also warms the batch up. */
-  private static int passesIn(long nanos, ResidentBatch batch) {
+  static int passesIn(long nanos, ResidentBatch batch) {
     batch.time(1, Map.of());
     return (int) Math.max(1, Math.min(MOST_PASSES, nanos / batch.time(1, Map.of()).wall()));
   }

@@ -30,7 +30,51 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
 
   private static final String COUNT = "img_stats(" + EDGES + ").nonzero";
 
+  /** Jobs over a table with this many rows, which may write to a path. */
+  private interface Jobs {
+    void time(Dataset<Row> table, long rows, String output);
+  }
+
   void run(List<byte[]> photos, int wantedRows) throws IOException {
+    over(photos, wantedRows, this::edgeJobs);
+  }
+
+  void prepare(List<byte[]> photos, int wantedRows) throws IOException {
+    over(
+        photos,
+        wantedRows,
+        (table, rows, output) -> {
+          Dataset<Row> crops =
+              table.selectExpr(
+                  "img_center_crop(img_resize_shorter(content, 256), 224, 224).data AS pixels");
+          time("decode, resize, crop, write Parquet", rows, () -> write(crops, output));
+          time(
+              "decode, sharpness, statistics",
+              rows,
+              () ->
+                  table
+                      .selectExpr("sum(img_sharpness(content))", "sum(img_stats(content).stddev)")
+                      .collectAsList());
+        });
+  }
+
+  private void edgeJobs(Dataset<Row> table, long rows, String output) {
+    time("Spark alone: read", rows, () -> table.selectExpr("sum(length(content))").collectAsList());
+    time(
+        "decode, Canny, count", rows, () -> table.selectExpr("sum(" + COUNT + ")").collectAsList());
+    printMetrics(table.selectExpr(COUNT));
+    for (String format : List.of("png1", "png")) {
+      Dataset<Row> files =
+          table.selectExpr("img_encode(%s, '%s') AS edges".formatted(EDGES, format));
+      time("decode, Canny, " + format + ", write Parquet", rows, () -> write(files, output));
+    }
+  }
+
+  private static void write(Dataset<Row> rows, String output) {
+    rows.write().mode("overwrite").option("parquet.enable.dictionary", false).parquet(output);
+  }
+
+  private void over(List<byte[]> photos, int wantedRows, Jobs jobs) throws IOException {
     spark.conf().set("spark.sql.parquet.columnarReaderBatchSize", 128);
     spark.conf().set("spark.sql.files.maxPartitionBytes", "1g");
     Path work = Files.createTempDirectory("ocellus-bench");
@@ -38,28 +82,7 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
       Dataset<Row> table = table(photos, wantedRows, work.resolve("in").toString());
       long rows = table.count();
       out.printf(Locale.ROOT, "%,d rows in %d partitions%n", rows, table.rdd().getNumPartitions());
-      time(
-          "Spark alone: read",
-          rows,
-          () -> table.selectExpr("sum(length(content))").collectAsList());
-      time(
-          "decode, Canny, count",
-          rows,
-          () -> table.selectExpr("sum(" + COUNT + ")").collectAsList());
-      printMetrics(table.selectExpr(COUNT));
-      for (String format : List.of("png1", "png")) {
-        Dataset<Row> files =
-            table.selectExpr("img_encode(%s, '%s') AS edges".formatted(EDGES, format));
-        time(
-            "decode, Canny, " + format + ", write Parquet",
-            rows,
-            () ->
-                files
-                    .write()
-                    .mode("overwrite")
-                    .option("parquet.enable.dictionary", false)
-                    .parquet(work.resolve("out").toString()));
-      }
+      jobs.time(table, rows, work.resolve("out").toString());
       System.gc();
       out.printf(
           "live heap at the end: %d MiB%n",
