@@ -75,7 +75,7 @@ public enum Orientation {
     }
     Shape shape = stored.shape();
     Image upright = Image.zeros(apply(shape));
-    int pixelBytes = shape.rowBytes() / shape.width();
+    int pixelBytes = shape.pixelBytes();
     int stepX = swapsAxes ? upright.shape().rowBytes() : pixelBytes;
     int stepY = swapsAxes ? pixelBytes : upright.shape().rowBytes();
     byte[] in = stored.data();

@@ -11,7 +11,7 @@ public final class Samples {
   public static void read(Image image, int y, int[] row, int offset) {
     byte[] data = image.data();
     int from = y * image.shape().rowBytes();
-    int count = image.shape().width() * image.shape().channels();
+    int count = image.shape().lineSamples();
     if (image.shape().depth() == Depth.U8) {
       for (int i = 0; i < count; i++) {
         row[offset + i] = data[from + i] & 0xff;
@@ -32,7 +32,7 @@ public final class Samples {
   public static void write(int[] row, Image image, int y) {
     byte[] data = image.data();
     int to = y * image.shape().rowBytes();
-    int count = image.shape().width() * image.shape().channels();
+    int count = image.shape().lineSamples();
     if (image.shape().depth() == Depth.U8) {
       for (int i = 0; i < count; i++) {
         data[to + i] = (byte) row[i];

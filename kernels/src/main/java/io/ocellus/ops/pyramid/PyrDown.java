@@ -3,6 +3,7 @@ package io.ocellus.ops.pyramid;
 import io.ocellus.device.DeviceKernel;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
+import io.ocellus.image.Border;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Require;
@@ -37,10 +38,7 @@ public record PyrDown() implements Operator {
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
     Shape shape = output.shape();
     boolean gray = shape.channels() == 1 && shape.depth() == Depth.U8;
-    long across =
-        gray
-            ? Recorder.parts(shape.width(), GRAY_STRIP_WIDTH)
-            : (long) shape.width() * shape.channels();
+    long across = gray ? Recorder.parts(shape.width(), GRAY_STRIP_WIDTH) : shape.lineSamples();
     ProgramSource program = PROGRAM.define("SAMPLE", DeviceKernel.sampleType(shape.depth()));
     recorder.launch(
         new DeviceKernel(program, gray ? "pyr_down_gray" : "pyr_down", 256),
@@ -58,11 +56,12 @@ public record PyrDown() implements Operator {
     int channels = input.shape().channels();
     int[][] lines = new int[TAPS][(width + TAPS - 1) * channels];
     int[] sums = new int[lines[0].length];
-    int[] result = new int[output.shape().width() * channels];
+    int[] result = new int[output.shape().lineSamples()];
     int next = -2;
     for (int y = 0; y < output.shape().height(); y++) {
       for (; next <= 2 * y + 2; next++) {
-        Samples.read(input, reflect101(next, height), lines[(next + 2) % TAPS], 2 * channels);
+        Samples.read(
+            input, Border.REFLECT101.index(next, height), lines[(next + 2) % TAPS], 2 * channels);
       }
       int top = 2 * y % TAPS;
       blurDown(
@@ -74,7 +73,11 @@ public record PyrDown() implements Operator {
           sums);
       for (int x : new int[] {-2, -1, width, width + 1}) {
         System.arraycopy(
-            sums, (reflect101(x, width) + 2) * channels, sums, (x + 2) * channels, channels);
+            sums,
+            (Border.REFLECT101.index(x, width) + 2) * channels,
+            sums,
+            (x + 2) * channels,
+            channels);
       }
       blurAcross(sums, channels, result);
       Samples.write(result, output, y);
@@ -107,10 +110,5 @@ public record PyrDown() implements Operator {
         c = e;
       }
     }
-  }
-
-  /** For at most two samples outside. */
-  private static int reflect101(int i, int length) {
-    return Math.max(0, Math.min(Math.abs(i), 2 * length - 2 - Math.abs(i)));
   }
 }

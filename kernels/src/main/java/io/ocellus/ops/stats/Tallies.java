@@ -92,7 +92,7 @@ public record Tallies() implements Operator {
 
   private static Tally ofSamples(Image image, int top, int bottom) {
     Tally tally = new Tally();
-    int[] line = new int[image.shape().width() * image.shape().channels()];
+    int[] line = new int[image.shape().lineSamples()];
     for (int y = top; y < bottom; y++) {
       Samples.read(image, y, line, 0);
       for (int sample : line) {
