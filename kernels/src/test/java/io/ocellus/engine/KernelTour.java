@@ -127,16 +127,17 @@ final class KernelTour {
               new Shape(
                   17 + random.nextInt(20),
                   9 + random.nextInt(12),
-                  files.size() == 1 ? 1 : 3,
+                  files.size() == 2 ? 1 : 3,
                   Depth.U8));
       files.add(
           Jpegs.withOrientation(
               Jpegs.of(image, sampling, false, random),
               1 + random.nextInt(8),
               ByteOrder.BIG_ENDIAN));
+      files.add(Jpegs.of(image, sampling, true, random));
     }
     for (int i = 0; i < mutations; i++) {
-      files.add(Jpegs.mutated(files.get(i % Jpegs.SAMPLINGS.size()), random));
+      files.add(Jpegs.mutated(files.get(i % (2 * Jpegs.SAMPLINGS.size())), random));
     }
     // Long enough for a second work-group.
     files.add(

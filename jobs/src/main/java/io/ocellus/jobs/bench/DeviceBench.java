@@ -36,6 +36,15 @@ record DeviceBench(Engine engine, Photos photos, PrintWriter out) {
       Image image = frame.gray().get(0);
       pixelStages(image.shape().width() + "x" + image.shape().height(), frame);
     }
+    Photos progressive = photos.progressive();
+    if (progressive.count() > 0) {
+      List<byte[]> batch = repeated(progressive.files(), USUAL_BATCH_PIXELS / progressive.pixels());
+      resident(
+          "progressive JPEG to colour",
+          Workloads.decode(DecodeMode.COLOR),
+          batch,
+          new Photos(batch).pixels());
+    }
     Photos baseline = photos.baseline();
     if (baseline.count() == 0) {
       return;

@@ -2,6 +2,7 @@ package io.ocellus.jobs.bench;
 
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.codec.ImageFiles;
+import io.ocellus.codec.jpeg.JpegFile;
 import io.ocellus.image.Image;
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The files that a benchmark runs on. */
@@ -41,9 +43,22 @@ record Photos(List<byte[]> files) {
     return files.stream().map(file -> ImageFiles.open(file).decode(DecodeMode.GRAY)).toList();
   }
 
-  /** Those that the device decodes. */
   Photos baseline() {
+    return decodedOnDevice(jpeg -> !jpeg.isProgressive());
+  }
+
+  Photos progressive() {
+    return decodedOnDevice(JpegFile::isProgressive);
+  }
+
+  private Photos decodedOnDevice(Predicate<JpegFile> kind) {
     return new Photos(
-        files.stream().filter(file -> ImageFiles.open(file).deviceDecoder() != null).toList());
+        files.stream()
+            .filter(
+                file ->
+                    ImageFiles.open(file) instanceof JpegFile jpeg
+                        && kind.test(jpeg)
+                        && jpeg.deviceDecoder() != null)
+            .toList());
   }
 }

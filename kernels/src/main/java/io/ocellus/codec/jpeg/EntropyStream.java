@@ -1,7 +1,6 @@
 package io.ocellus.codec.jpeg;
 
 import io.ocellus.device.Span;
-import io.ocellus.image.Bytes;
 import java.nio.ByteBuffer;
 
 /**
@@ -49,19 +48,13 @@ record EntropyStream(byte[] file, int start, int intervals) {
     int at = start;
     for (int interval = 0; interval < intervals; interval++) {
       int first = written;
-      int code;
-      do {
-        int mark = nextMark(at);
-        code = file[mark + 1] & 0xff;
-        int count = mark - at + (code == 0 ? 1 : 0);
-        out.put(data + written, file, at, count);
-        written += count;
-        at = mark + 2;
-      } while (code == 0);
+      Unstuffed copy = Unstuffed.copy(file, at, out, data + written);
+      written += copy.bytes();
+      at = copy.marker() + 2;
       int due =
           interval == intervals - 1 ? Segments.END_OF_IMAGE : Segments.FIRST_RESTART + interval % 8;
-      if (code != due || written == first) {
-        throw Segments.damaged("its scan is broken off by a marker");
+      if ((file[at - 1] & 0xff) != due || written == first) {
+        throw Unstuffed.brokenOff();
       }
       for (int piece = first; piece < written; piece += PIECE_BYTES, entry += PIECE_ENTRY_BYTES) {
         out.putInt(entry, piece).putInt(entry + Integer.BYTES, interval);
@@ -73,24 +66,5 @@ record EntropyStream(byte[] file, int start, int intervals) {
 
   private int length() {
     return file.length - start;
-  }
-
-  /** The offset of the next 0xff, which is not the file's last byte. */
-  private int nextMark(int from) {
-    int at = from;
-    for (; at < file.length - Long.BYTES; at += Long.BYTES) {
-      long word = Bytes.getLong(file, at);
-      long marks =
-          ((word & 0x7f7f7f7f7f7f7f7fL) + 0x0101010101010101L) & word & 0x8080808080808080L;
-      if (marks != 0) {
-        return at + (Long.numberOfTrailingZeros(marks) >> 3);
-      }
-    }
-    for (; at < file.length - 1; at++) {
-      if (file[at] == (byte) 0xff) {
-        return at;
-      }
-    }
-    throw Segments.truncated();
   }
 }

@@ -34,6 +34,10 @@ public final class JpegFile implements EncodedImage {
     return TurboJpeg.INSTALLED;
   }
 
+  public boolean isProgressive() {
+    return header.frame().process() == Segments.PROGRESSIVE;
+  }
+
   @Override
   public ImageInfo info() {
     Frame frame = header.frame();

@@ -8,16 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /** How the blocks of an interleaved scan cover the picture. Luma comes first, at full size. */
 record McuGrid(int width, int height, List<Frame.Component> components) {
-  private static final int MOST_BLOCKS_PER_MCU = 10;
+  static final int MOST_BLOCKS_PER_MCU = 10;
   private static final int LONGEST_SIDE = 65500;
 
-  /** Null if libjpeg would refuse the frame, or would have to upsample its luma. */
+  /**
+   * Null if libjpeg would refuse the frame or upsample its luma, or if its ids are out of order.
+   */
   static @Nullable McuGrid of(Frame frame) {
     Frame.Component luma = frame.components().get(0);
+    int lastId = -1;
     for (Frame.Component each : frame.components()) {
-      if (!divides(each.across(), luma.across()) || !divides(each.down(), luma.down())) {
+      if (each.id() <= lastId
+          || !divides(each.across(), luma.across())
+          || !divides(each.down(), luma.down())) {
         return null;
       }
+      lastId = each.id();
     }
     // A lone component's MCU is one block, whatever its sampling factors say.
     List<Frame.Component> components =
@@ -74,6 +80,15 @@ record McuGrid(int width, int height, List<Frame.Component> components) {
         (int) Recorder.parts(height, stepY(component)),
         1,
         Depth.U8);
+  }
+
+  int blocksAcross(int component) {
+    return (int) Recorder.parts(width, 8 * stepX(component));
+  }
+
+  /** How many of a component's blocks hold samples. */
+  long blocks(int component) {
+    return blocksAcross(component) * Recorder.parts(height, 8 * stepY(component));
   }
 
   private static boolean divides(int factor, int largest) {

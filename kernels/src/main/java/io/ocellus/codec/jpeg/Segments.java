@@ -1,5 +1,6 @@
 package io.ocellus.codec.jpeg;
 
+import io.ocellus.image.Bytes;
 import io.ocellus.image.ImageException;
 import java.nio.ByteBuffer;
 
@@ -8,6 +9,7 @@ final class Segments {
   static final int BASELINE = 0xc0;
   static final int EXTENDED = 0xc1;
 
+  static final int PROGRESSIVE = 0xc2;
   static final int HUFFMAN_TABLES = 0xc4;
   static final int FIRST_RESTART = 0xd0;
   static final int START_OF_IMAGE = 0xd8;
@@ -39,12 +41,9 @@ final class Segments {
 
   /** Moves to the next segment and returns its marker. */
   int next() {
-    start = end;
-    while (start + 1 < file.length && !opensSegment(start)) {
-      start++;
-    }
-    if (start + 1 >= file.length) {
-      throw truncated();
+    start = nextMark(file, end);
+    while (!opensSegment(start)) {
+      start = nextMark(file, start + 1);
     }
     int marker = file[start + 1] & 0xff;
     end = start + 2;
@@ -75,6 +74,25 @@ final class Segments {
 
   private boolean opensSegment(int at) {
     int code = file[at + 1] & 0xff;
-    return file[at] == (byte) 0xff && code > 1 && code != 0xff && (code & 0xf8) != FIRST_RESTART;
+    return code > 1 && code != 0xff && (code & 0xf8) != FIRST_RESTART;
+  }
+
+  /** The offset of the next 0xff, which is not the file's last byte. */
+  static int nextMark(byte[] file, int from) {
+    int at = from;
+    for (; at < file.length - Long.BYTES; at += Long.BYTES) {
+      long word = Bytes.getLong(file, at);
+      long marks =
+          ((word & 0x7f7f7f7f7f7f7f7fL) + 0x0101010101010101L) & word & 0x8080808080808080L;
+      if (marks != 0) {
+        return at + (Long.numberOfTrailingZeros(marks) >> 3);
+      }
+    }
+    for (; at < file.length - 1; at++) {
+      if (file[at] == (byte) 0xff) {
+        return at;
+      }
+    }
+    throw truncated();
   }
 }

@@ -6,7 +6,9 @@ import static io.ocellus.testing.Pictures.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_COLOR;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_GRAYSCALE;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_QUALITY;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_RST_INTERVAL;
 
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.engine.Counter;
@@ -17,27 +19,31 @@ import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import io.ocellus.testing.Runs;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeviceJpegTest {
   private final Random random = new Random(9);
 
-  @Test
-  void equalsLibjpegTurboOnABatchOfAllSamplingsQualitiesIntervalsAndSizes() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void equalsLibjpegTurboOnABatchOfAllSamplingsQualitiesIntervalsAndSizes(boolean progressive) {
     List<byte[]> files = new ArrayList<>();
     for (int sampling : Jpegs.SAMPLINGS) {
       Pictures.awkward(random, 3, Depth.U8)
-          .forEach(image -> files.add(Jpegs.of(image, sampling, false, random)));
+          .forEach(image -> files.add(Jpegs.of(image, sampling, progressive, random)));
     }
     Pictures.awkward(random, 1, Depth.U8)
-        .forEach(image -> files.add(Jpegs.of(image, Jpegs.SAMPLINGS.get(0), false, random)));
+        .forEach(image -> files.add(Jpegs.of(image, Jpegs.SAMPLINGS.get(0), progressive, random)));
     Collections.shuffle(files, random);
     assertEqualsOpenCv(files);
   }
@@ -70,6 +76,33 @@ class DeviceJpegTest {
     assertEqualsOpenCv(files);
   }
 
+  /** Scripts as mozjpeg and Photoshop write them, unlike libjpeg's own. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0:0-0,0,0; 1:0-0,0,0; 2:0-0,0,0; 0:1-8,0,2; 0:9-63,0,2; 0:1-63,2,1; 0:1-63,1,0; 1:1-63,0,0; 2:1-63,0,0;",
+        "0:0-0,0,2; 1,2:0-0,0,1; 2:1-63,0,0; 0:0-0,2,1; 0,1,2:0-0,1,0; 1:1-1,0,0; 1:2-63,0,0; 0:6-63,0,1; 0:1-5,0,1; 0:1-30,1,0; 0:31-63,1,0;"
+      })
+  void decodesOtherProgressions(String script, @TempDir Path work) throws Exception {
+    List<byte[]> files = new ArrayList<>();
+    for (int sampling : Jpegs.SAMPLINGS) {
+      files.add(
+          Jpegs.rescanned(
+              Jpegs.of(
+                  Pictures.waves(random, new Shape(201, 137, 3, Depth.U8)), sampling, true, random),
+              script,
+              work));
+    }
+    assertEqualsOpenCv(files);
+  }
+
+  @Test
+  void leavesAProgressionWithoutItsLastBitsToTheHost(@TempDir Path work) throws Exception {
+    byte[] whole = OpenCv.encode(".jpg", Pictures.waves(random, new Shape(60, 40, 1, Depth.U8)));
+    byte[] file = Jpegs.rescanned(whole, "0:0-0,0,0; 0:1-63,0,1;", work);
+    assertThat(new JpegFile(file).deviceDecoder()).isNull();
+  }
+
   /** Its blocks are all alike, so a decoder that starts out of step may stay so. */
   @Test
   void decodesAFlatPicture() {
@@ -89,7 +122,7 @@ class DeviceJpegTest {
     Image image = Pictures.waves(random, new Shape(70, 50, 3, Depth.U8));
     List<byte[]> files =
         List.of(
-            Jpegs.of(image, Jpegs.SAMPLINGS.get(2), true, random),
+            OpenCv.encode(".jpg", image, IMWRITE_JPEG_PROGRESSIVE, 1, IMWRITE_JPEG_RST_INTERVAL, 3),
             OpenCv.encode(".jpg", image),
             OpenCv.encode(".png", image));
     Runs.Results results =
@@ -120,7 +153,10 @@ class DeviceJpegTest {
                   Depth.U8));
       byte[] file =
           Jpegs.of(
-              image, Jpegs.SAMPLINGS.get(random.nextInt(Jpegs.SAMPLINGS.size())), false, random);
+              image,
+              Jpegs.SAMPLINGS.get(random.nextInt(Jpegs.SAMPLINGS.size())),
+              files.size() % 20 == 0,
+              random);
       files.add(file);
       for (int i = 0; i < 9; i++) {
         files.add(Jpegs.mutated(file, random));

@@ -78,7 +78,7 @@ class HeaderFuzzTest {
     for (int i = 0; i < 10; i++) {
       Image image = Pictures.any(random, new Shape(20, 17, i < 8 ? 3 : 1, Depth.U8));
       byte[] file =
-          Jpegs.of(image, Jpegs.SAMPLINGS.get(i % Jpegs.SAMPLINGS.size()), i == 5, random);
+          Jpegs.of(image, Jpegs.SAMPLINGS.get(i % Jpegs.SAMPLINGS.size()), i % 3 == 2, random);
       Files.write(
           corpus.resolve(i + ".jpg"), Jpegs.withOrientation(file, i, ByteOrder.LITTLE_ENDIAN));
       Files.write(corpus.resolve(i + ".png"), OpenCv.encode(".png", image));

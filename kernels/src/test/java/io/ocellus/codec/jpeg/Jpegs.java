@@ -1,5 +1,6 @@
 package io.ocellus.codec.jpeg;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_OPTIMIZE;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_QUALITY;
@@ -11,8 +12,9 @@ import io.ocellus.testing.OpenCv;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 
 /** JPEG files that libjpeg-turbo wrote. */
@@ -23,7 +25,7 @@ public final class Jpegs {
 
   private Jpegs() {}
 
-  /** With a random quality, restart interval and choice of Huffman tables. */
+  /** With a random quality, choice of Huffman tables and, if sequential, restart interval. */
   public static byte[] of(Image image, int sampling, boolean progressive, Random random) {
     return OpenCv.encode(
         ".jpg",
@@ -37,7 +39,7 @@ public final class Jpegs {
         IMWRITE_JPEG_OPTIMIZE,
         random.nextInt(2),
         IMWRITE_JPEG_RST_INTERVAL,
-        random.nextInt(3) == 0 ? 1 + random.nextInt(12) : 0);
+        !progressive && random.nextInt(3) == 0 ? 1 + random.nextInt(12) : 0);
   }
 
   public static byte[] withOrientation(byte[] file, int orientation, ByteOrder order) {
@@ -53,8 +55,9 @@ public final class Jpegs {
   /** Changes a few bytes, mostly of the scan; and at times drops or repeats a stretch. */
   public static byte[] mutated(byte[] file, Random random) {
     byte[] changed = file.clone();
-    int scan =
-        Objects.requireNonNull(BaselineScan.read(file, JpegHeader.read(file).frame())).start();
+    Segments segments = new Segments(file);
+    new CodingTables().takeHeader(segments);
+    int scan = segments.end();
     int from = random.nextInt(3) == 0 ? 2 : scan;
     int until = from == scan ? file.length - 2 : scan;
     if (random.nextInt(6) == 0) {
@@ -76,5 +79,16 @@ public final class Jpegs {
     ByteBuffer out = ByteBuffer.allocate(file.length + 4 + payload.length).put(file, 0, 2);
     out.put((byte) 0xff).put((byte) marker).putShort((short) (payload.length + 2)).put(payload);
     return out.put(file, 2, file.length - 2).array();
+  }
+
+  /** The same coefficients, in the scans of a script for jpegtran. */
+  static byte[] rescanned(byte[] file, String script, Path work) throws Exception {
+    Path scans = Files.writeString(work.resolve("scans"), script);
+    Path input = Files.write(work.resolve("input.jpg"), file);
+    Process jpegtran =
+        new ProcessBuilder("jpegtran", "-scans", scans.toString(), input.toString()).start();
+    byte[] output = jpegtran.getInputStream().readAllBytes();
+    assertThat(jpegtran.waitFor()).isZero();
+    return output;
   }
 }

@@ -66,14 +66,6 @@ HELPER int converge(global uchar* arena, const Scan* scan, local const Tables* t
   return rounds;
 }
 
-KERNEL(jpeg_clear) {
-  FIND_ROW(Scan);
-  const uint first = group * CLEARED_PER_GROUP;
-  const uint blocks = min((uint)CLEARED_PER_GROUP, row.mcus * row.kept_per_mcu - first);
-  FOR_EACH(i, 8 * blocks) AT(uint4, row.coefficients)[8 * first + i] = 0;
-  if (group == 0 && ITEM == 0) *AT(uint, row.doubt) = 0;
-}
-
 // Brings each group's pieces into step with each other.
 KERNEL(jpeg_synchronise) {
   local Tables tables;
@@ -87,7 +79,7 @@ KERNEL(jpeg_synchronise) {
     own.is_stale[i] = true;
     own.starts_interval[i] = starts_interval(AT(uint2, row.pieces), first + i);
   }
-  load_tables(arena, &row, &tables);
+  load_tables(arena, row.codes, 2 * row.components, &tables);
   converge(arena, &row, &tables, &own, first, count, 0);
   FOR_EACH(i, count) {
     if (i < lead_in) continue;
@@ -101,7 +93,7 @@ KERNEL(jpeg_settle) {
   local Tables tables;
   local Pieces own;
   FIND_ROW(Scan);
-  load_tables(arena, &row, &tables);
+  load_tables(arena, row.codes, 2 * row.components, &tables);
   const int total = *AT(int, row.piece_count);
   uint incoming = 0;
   uint4 running = 0;
@@ -166,7 +158,7 @@ HELPER bool write_piece(global uchar* arena, const Scan* scan, local const Table
 KERNEL(jpeg_coefficients) {
   local Tables tables;
   FIND_ROW(Scan);
-  load_tables(arena, &row, &tables);
+  load_tables(arena, row.codes, 2 * row.components, &tables);
   const int first = group * PIECES_PER_GROUP;
   FOR_EACH(i, min(PIECES_PER_GROUP, *AT(int, row.piece_count) - first)) {
     if (!write_piece(arena, &row, &tables, first + i)) atomic_or(AT(uint, row.doubt), 1);

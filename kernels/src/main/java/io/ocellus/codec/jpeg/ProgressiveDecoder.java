@@ -1,0 +1,138 @@
+package io.ocellus.codec.jpeg;
+
+import io.ocellus.codec.jpeg.Progression.Scan;
+import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.Recorder;
+import io.ocellus.device.Span;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes a progressive JPEG of web size. One file is slower on a GPU than on a core, but a batch's
+ * files are decoded side by side while the host prepares the next batch.
+ *
+ * @param scans sorted by chain
+ */
+record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Scan> scans)
+    implements EntropyDecoder {
+  /** Beyond these two, a file would keep its batch on the device for longer than the host needs. */
+  private static final int MOST_BYTES = 256 << 10;
+
+  private static final int MOST_SCANNED_BLOCKS = 1 << 19;
+
+  /** What can be read past the data: a stretch of 4,096 bits, a block of 63 symbols, two words. */
+  private static final int READ_AHEAD = 512 + 288;
+
+  /** The size of the struct {@code Scan} in {@code progressive.cl}. */
+  private static final int SCAN_INTS = 13 + 2 * McuGrid.MOST_BLOCKS_PER_MCU;
+
+  private static final DeviceKernel KERNEL =
+      new DeviceKernel(
+          DeviceKernel.program(ProgressiveDecoder.class, "huffman.cl", "bands.cl", "progressive.cl")
+              .define("MOST_CODES", 3),
+          "jpeg_progressive",
+          128);
+
+  /** Null if the file is for the host. */
+  static @Nullable ProgressiveDecoder of(byte[] file, McuGrid grid) {
+    Progression progression =
+        file.length > MOST_BYTES ? null : Progression.read(file, grid.components());
+    if (progression == null) {
+      return null;
+    }
+    List<Scan> scans =
+        progression.scans().stream().sorted(Comparator.comparingInt(Scan::chain)).toList();
+    ProgressiveDecoder decoder = new ProgressiveDecoder(file, grid, progression.steps(), scans);
+    return scans.stream().mapToLong(decoder::blocks).sum() > MOST_SCANNED_BLOCKS ? null : decoder;
+  }
+
+  @Override
+  public char[] steps(int component) {
+    return steps.get(component);
+  }
+
+  /** All components are decoded, since a fault in any makes the file bad. */
+  @Override
+  public Coefficients record(int wanted, Recorder recorder) {
+    int chains = 1 + grid.components().size();
+    Coefficients coefficients = Coefficients.zeros(grid, grid.components().size(), recorder);
+    long bytes = dataOffset() + READ_AHEAD;
+    for (Scan scan : scans) {
+      bytes +=
+          scan.codes().size() * (long) HuffmanTable.BYTES + Span.aligned(scan.end() - scan.start());
+    }
+    Span uploaded = recorder.upload(bytes, this::write);
+    recorder.launch(
+        KERNEL,
+        chains,
+        recorder.upload(
+            chains + 1, chain -> (int) scans.stream().filter(scan -> scan.chain() < chain).count()),
+        uploaded,
+        coefficients.span(),
+        coefficients.doubt(),
+        grid.mcusAcross(),
+        coefficients.blocksPerMcu());
+    return coefficients;
+  }
+
+  private int dataOffset() {
+    return scans.size() * SCAN_INTS * Integer.BYTES;
+  }
+
+  /** Writes the scans' structs, and after them each scan's codes and data. */
+  private void write(ByteBuffer buffer, int position) {
+    ByteBuffer out =
+        buffer.slice(position, buffer.limit() - position).order(ByteOrder.LITTLE_ENDIAN);
+    int at = dataOffset();
+    for (Scan scan : scans) {
+      int codes = at;
+      for (HuffmanTable code : scan.codes()) {
+        code.write(out, at);
+        at += HuffmanTable.BYTES;
+      }
+      Unstuffed copy = Unstuffed.copy(file, scan.start(), out, at);
+      if (copy.marker() != scan.end()) {
+        throw Unstuffed.brokenOff();
+      }
+      out.putInt(at).putInt(at + copy.bytes()).putInt(codes).putInt(scan.codes().size());
+      out.putInt(scan.first()).putInt(scan.last()).putInt(scan.isRefining() ? 1 : 0);
+      out.putInt(scan.shift()).putInt((int) blocks(scan));
+      writeLayout(scan, out);
+      at += (int) Span.aligned(copy.bytes());
+    }
+  }
+
+  private void writeLayout(Scan scan, ByteBuffer out) {
+    int first = scan.components().get(0);
+    out.putInt(scan.components().size() == 1 ? grid.blocksAcross(first) : 0);
+    out.putInt(grid.components().get(first).across()).putInt(grid.components().get(first).down());
+    int[] places = new int[2 * McuGrid.MOST_BLOCKS_PER_MCU];
+    int count = 0;
+    for (int code = 0; code < scan.components().size(); code++) {
+      int component = scan.components().get(code);
+      for (int place = grid.blocksOfFirst(component);
+          place < grid.blocksOfFirst(component + 1);
+          place++) {
+        places[McuGrid.MOST_BLOCKS_PER_MCU + count] = code;
+        places[count++] = place;
+      }
+    }
+    out.putInt(count);
+    Arrays.stream(places).forEach(out::putInt);
+  }
+
+  /** A lone component's scan leaves out the blocks that only fill up an MCU. */
+  private long blocks(Scan scan) {
+    if (scan.components().size() == 1) {
+      return grid.blocks(scan.components().get(0));
+    }
+    return scan.components().stream()
+            .mapToLong(i -> grid.blocksOfFirst(i + 1) - grid.blocksOfFirst(i))
+            .sum()
+        * grid.mcus();
+  }
+}
