@@ -157,7 +157,8 @@ final class RowPlan implements Backend<Plane>, Recorder {
 
   @Override
   public void launch(DeviceKernel kernel, long groups, Object... fields) {
-    Step step = new Step(new Stage(node, stage++, kernel), Math.toIntExact(groups), fields);
+    // A row with more groups than an int holds is too large for any arena, and is never launched.
+    Step step = new Step(new Stage(node, stage++, kernel), (int) groups, fields);
     steps.add(step);
     tableBytes += step.tableBytes();
   }

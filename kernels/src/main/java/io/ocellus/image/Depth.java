@@ -1,5 +1,6 @@
 package io.ocellus.image;
 
+import java.util.List;
 import java.util.Locale;
 
 /** The type of one sample. */
@@ -12,6 +13,9 @@ public enum Depth {
   F32(32),
   /** For sums and counts between operators. It never reaches users either. */
   S32(32);
+
+  /** Those that users see. */
+  public static final List<Depth> VISIBLE = List.of(U8, U16, S16, F32);
 
   private final int bits;
 

@@ -39,6 +39,14 @@ public final class Require {
     return (int) value;
   }
 
+  public static void numbers(String function, double... values) {
+    for (double value : values) {
+      if (Double.isNaN(value)) {
+        throw new ImageException(function + " needs numbers, but got NaN");
+      }
+    }
+  }
+
   public static void sameSize(String function, Shape first, Shape other) {
     if (first.width() != other.width() || first.height() != other.height()) {
       throw new ImageException(

@@ -50,6 +50,14 @@ final class Evaluation<V extends Shaped> {
     if (node instanceof Node.Recover recover) {
       return nodes[recover.node()] instanceof ImageException ? null : nodes[recover.node()];
     }
+    if (node instanceof Node.Checked checked) {
+      return given(
+          nodes[checked.node()],
+          value -> {
+            checked.check(image(value).shape());
+            return value;
+          });
+    }
     if (node instanceof Node.ApplyToAll all) {
       return given(
           inputs[all.input()],
@@ -92,6 +100,7 @@ final class Evaluation<V extends Shaped> {
   }
 
   private V run(int id, Operator operator, List<V> images, double[] numbers) {
+    operator.check(numbers);
     Shape shape = operator.shape(images.stream().map(Shaped::shape).toList(), numbers);
     requireAllowed(shape.width(), shape.height());
     return backend.apply(id, operator, images, numbers, shape);

@@ -1,6 +1,9 @@
 package io.ocellus.pipeline;
 
 import io.ocellus.codec.DecodeMode;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Require;
+import io.ocellus.image.Shape;
 import java.io.Serializable;
 import java.util.List;
 
@@ -20,4 +23,15 @@ public sealed interface Node extends Serializable {
 
   /** Another node's image, or null where that one fails. */
   record Recover(int node) implements Node {}
+
+  /** Another node's image, which a function takes only in these depths, and perhaps only gray. */
+  record Checked(int node, String function, List<Depth> depths, boolean needsOneChannel)
+      implements Node {
+    void check(Shape shape) {
+      Require.depth(function, shape, depths.toArray(Depth[]::new));
+      if (needsOneChannel) {
+        Require.channels(function, shape, 1);
+      }
+    }
+  }
 }

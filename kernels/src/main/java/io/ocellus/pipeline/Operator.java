@@ -12,7 +12,10 @@ import java.util.List;
  * device. Operators are records of their constants, so that equal ones become one node.
  */
 public interface Operator extends Serializable {
-  /** Checks the inputs and gives the output's shape. No other method may fail on a row. */
+  /** Throws if the numbers suit no image. Constants are checked when their query is analysed. */
+  default void check(double[] numbers) {}
+
+  /** Checks the inputs and gives the output's shape. No later method may fail on a row. */
   Shape shape(List<Shape> inputs, double[] numbers);
 
   /** Fills the output, which starts as zeros. */

@@ -51,6 +51,9 @@ public record Pipeline(List<Node> nodes, List<Output> outputs) implements Serial
 
   /** The node that makes this node's pixels. */
   static int source(List<Node> nodes, int node) {
+    if (nodes.get(node) instanceof Node.Checked checked) {
+      return source(nodes, checked.node());
+    }
     return nodes.get(node) instanceof Node.Recover recover ? source(nodes, recover.node()) : node;
   }
 }

@@ -13,6 +13,7 @@ import io.ocellus.ops.acl.NonMax;
 import io.ocellus.ops.acl.Polar;
 import io.ocellus.ops.canny.EdgeTrace;
 import io.ocellus.ops.filter.Sobel;
+import java.awt.Rectangle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -88,6 +89,7 @@ final class AclCases {
     cases.add(canny(3, false, Border.REPLICATE, Depth.S16));
     cases.add(canny(5, true, Border.CONSTANT, Depth.S32));
     cases.add(canny(7, true, Border.UNDEFINED, Depth.S32));
+    cases.add(thirdUndefinedLevel());
     OperatorCases.Numbers constant = (shape, random) -> new double[] {random.nextInt(256)};
     for (Border border : List.of(Border.REPLICATE, Border.CONSTANT, Border.UNDEFINED)) {
       for (AclLevel.Scale scale : AclLevel.Scale.values()) {
@@ -226,6 +228,47 @@ final class AclCases {
                       column, centre.applyAsInt(y, in.height), BINOMIAL, BINOMIAL, border, constant)
                   >> 8
               : in.correlate(column, y, BINOMIAL, new int[] {1}, border, constant);
+        });
+  }
+
+  /** Inside its margins no border shows, so any border gives the same. */
+  private static Case thirdUndefinedLevel() {
+    OperatorCases.Graph graph =
+        b -> {
+          int before = 0;
+          for (int level = 1; level <= 3; level++) {
+            before =
+                node(
+                    b,
+                    new AclLevel(AclLevel.Scale.HALF, level, Border.UNDEFINED),
+                    List.of(before, 0),
+                    1);
+          }
+          return before;
+        };
+    return new Case(
+        "ACL level 3, undefined",
+        1,
+        Depth.U8,
+        graph,
+        (shape, random) -> new double[] {0},
+        (image, n) -> {
+          Grid grid = Grid.of(image);
+          int left = 0;
+          int top = 0;
+          int far = 0;
+          for (int level = 1; level <= 3; level++) {
+            left = (left + 2 + grid.width % 2) / 2;
+            top = (top + 2 + grid.height % 2) / 2;
+            far = (far + 3) / 2;
+            grid = level(grid, AclLevel.Scale.HALF, Border.CONSTANT, 255);
+          }
+          Grid whole = grid;
+          Rectangle valid =
+              new Rectangle(left, top, grid.width - left - far, grid.height - top - far);
+          return Grid.of(
+                  grid.width, grid.height, (x, y) -> valid.contains(x, y) ? whole.at(x, y) : 0)
+              .image(Depth.U8);
         });
   }
 }

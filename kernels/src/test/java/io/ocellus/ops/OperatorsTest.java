@@ -10,6 +10,7 @@ import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
 import io.ocellus.ops.encode.EncodeJpeg;
 import io.ocellus.ops.encode.EncodeTiff;
+import io.ocellus.ops.encode.ToTensor;
 import io.ocellus.ops.histogram.Histogram;
 import io.ocellus.ops.stats.PerceptualHash;
 import io.ocellus.testing.OpenCv;
@@ -67,6 +68,52 @@ class OperatorsTest {
         assertThat((long[][]) results.first(row)).isDeepEqualTo(counts);
       }
     }
+  }
+
+  @Test
+  void tensorsFollowTheirFormula() {
+    List<Double> mean = List.of(0.4, 0.5, 0.6);
+    for (Image image : Pictures.awkward(random, 3, Depth.U8)) {
+      boolean channelsFirst = random.nextBoolean();
+      boolean rgb = random.nextBoolean();
+      int pixels = (int) image.shape().pixels();
+      float[] expected = new float[3 * pixels];
+      for (int i = 0; i < expected.length; i++) {
+        int channel = channelsFirst ? i / pixels : i % 3;
+        int pixel = channelsFirst ? i % pixels : i / 3;
+        int sample = image.data()[3 * pixel + (rgb ? 2 - channel : channel)] & 0xff;
+        expected[i] = (float) ((sample / 255.0 - mean.get(channel)) / 0.25);
+      }
+      assertThat(
+              Arrays.mismatch(
+                  new ToTensor(mean, List.of(0.25), channelsFirst, rgb).read(image).data(),
+                  expected))
+          .isEqualTo(-1);
+    }
+  }
+
+  /** The hash rounds its cosines, which can tip a term that lies at the median. */
+  @Test
+  void hashesFollowAnExactCosineTransform() {
+    int differing = 0;
+    for (int round = 0; round < 50; round++) {
+      Image gray = Pictures.noise(random, new Shape(32, 32, 1, Depth.U8));
+      double[] terms = new double[64];
+      for (int i = 0; i < 64 * 1024; i++) {
+        int term = i / 1024;
+        terms[term] +=
+            (gray.data()[i % 1024] & 0xff)
+                * Math.cos(Math.PI * (2 * (i % 32) + 1) * (term % 8) / 64)
+                * Math.cos(Math.PI * (2 * ((i % 1024) >> 5) + 1) * (term >> 3) / 64);
+      }
+      double middle = Arrays.stream(terms).sorted().toArray()[31];
+      long expected =
+          Arrays.stream(terms)
+              .mapToLong(term -> term > middle ? 1 : 0)
+              .reduce(0, (hash, bit) -> hash << 1 | bit);
+      differing += Long.bitCount(expected ^ new PerceptualHash().read(gray));
+    }
+    assertThat(differing).isLessThanOrEqualTo(4);
   }
 
   @Test

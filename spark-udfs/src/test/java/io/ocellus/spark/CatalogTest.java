@@ -3,11 +3,7 @@ package io.ocellus.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ocellus.spark.sql.Catalog;
-import io.ocellus.spark.sql.ColumnTypes;
 import io.ocellus.spark.sql.ImageFunction;
-import java.awt.image.BufferedImage;
-import java.awt.image.DataBufferByte;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -18,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import javax.imageio.ImageIO;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -59,24 +54,15 @@ class CatalogTest {
     StringBuilder text = new StringBuilder();
     for (Catalog.Family family : Catalog.FAMILIES) {
       text.append("\n## %s\n".formatted(family.title()));
-      List<ImageFunction> shown =
-          family.title().equals("Files")
-              ? List.of()
-              : family.functions().stream().filter(CatalogTest::exampleGivesAnImage).toList();
-      if (!shown.isEmpty()) {
-        String picture = "pictures/%s.jpg".formatted(family.title().toLowerCase(Locale.ROOT));
-        text.append(
-            "\n![The examples below, on a photo of a cat](%s)\n\nFrom the left: %s.\n"
-                .formatted(
-                    picture,
-                    shown.stream()
-                        .map(function -> "`" + function.name() + "`")
-                        .collect(Collectors.joining(", "))));
-        if (Boolean.getBoolean("docs.write")) {
-          draw(shown, Path.of("../docs", picture));
-        }
-        assertThat(Path.of("../docs", picture)).exists();
+      Strip strip = Strip.of(family, SPARK);
+      String picture = "pictures/%s.jpg".formatted(family.title().toLowerCase(Locale.ROOT));
+      text.append(
+          "\n![Examples on a photo of a cat](%s)\n\nFrom the left: %s.\n"
+              .formatted(picture, String.join(", ", strip.legend())));
+      if (Boolean.getBoolean("docs.write")) {
+        strip.draw(SPARK, Path.of("../docs", picture));
       }
+      assertThat(Path.of("../docs", picture)).exists();
       for (ImageFunction function : family.functions()) {
         text.append("\n### `%s`\n\n%s\n\n".formatted(function.signature(), function.summary()));
         function
@@ -109,39 +95,6 @@ class CatalogTest {
         .results()
         .map(found -> found.group(1))
         .toList();
-  }
-
-  private static boolean exampleGivesAnImage(ImageFunction function) {
-    return ColumnTypes.isImage(
-        SPARK.table("photos").selectExpr(function.example()).schema().fields()[0].dataType());
-  }
-
-  private static void draw(List<ImageFunction> functions, Path file) throws IOException {
-    int width = 240;
-    int height = 160;
-    BufferedImage strip =
-        new BufferedImage(
-            width * Math.min(functions.size(), 4),
-            height * ((functions.size() + 3) / 4),
-            BufferedImage.TYPE_3BYTE_BGR);
-    Arrays.fill(((DataBufferByte) strip.getRaster().getDataBuffer()).getData(), (byte) 255);
-    for (int i = 0; i < functions.size(); i++) {
-      String tile =
-          "img_encode(img_resize(r, r.width * %d div r.height, %<d, 'area'))".formatted(height - 4);
-      byte[] png =
-          SPARK
-              .sql(
-                  "SELECT %s FROM (SELECT %s AS r FROM photos WHERE id = 1)"
-                      .formatted(tile, functions.get(i).example()))
-              .first()
-              .getAs(0);
-      strip
-          .getGraphics()
-          .drawImage(
-              ImageIO.read(new ByteArrayInputStream(png)), i % 4 * width, i / 4 * height, null);
-    }
-    Files.createDirectories(file.getParent());
-    ImageIO.write(strip, "jpeg", file.toFile());
   }
 
   @Test

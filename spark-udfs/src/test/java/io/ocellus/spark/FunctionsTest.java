@@ -63,6 +63,9 @@ class FunctionsTest {
           img_error(img_resize(FIVE, 30000, 30000)) LIKE '%maxPixels%'         | true
           img_acl_gradient(img_sobel(FIVE, 1, 0), img_sobel(FIVE, 0, 1)) IS NULL | false
           hex(img_acl_gradient(img_sobel(FIVE, 1, 0), img_sobel(FIVE, 0, 1)).phase.data) | 000000B400
+          img_error(img_laplacian_pyramid(img_convert(FIVE, 'u16'), 3)[0])     | img_laplacian_pyramid needs a depth of u8, but the image is u16; img_convert changes it
+          img_error(img_acl_pyramid(content, 3)[0])                            | img_acl_pyramid needs a channel count of 1, but the image has 3
+          img_error(img_resize(content, 16000000, 1, 'lanczos'))               | a filter of 8 taps is too long for a side of 16000000 pixels
           img_canny(NULL, 1, 2)                                                 |
           img_canny(content, NULL, 2)                                          |
           img_gaussian_pyramid(CAST(NULL AS BINARY), 2)                        |
@@ -127,6 +130,11 @@ class FunctionsTest {
           img_gaussian_pyramid(content, NULL) | from 1 to 32
           img_resize(content, 0, 5)         | 'width' of img_resize is 0, but must be a whole number from 1
           img_sobel(content, 0, 0)          | img_sobel needs dx or dy to be 1
+          img_acl_canny(content, 160, 60)   | img_acl_canny needs its high to be a whole number from 161
+          img_gaussian_blur(content, 0)     | img_gaussian_blur needs a finite sigma
+          img_threshold(content, double('nan')) | img_threshold needs numbers, but got NaN
+          img_convert(content, 'u8', double('nan')) | img_convert needs numbers, but got NaN
+          img_to_tensor(content, 0, double('nan')) | img_to_tensor needs a finite mean
           img_error()                          | img_error(expr) cannot take 0 arguments
           try_img(img_canny(content, 1))    | cannot take 2 arguments
           """)
@@ -134,6 +142,19 @@ class FunctionsTest {
     assertThatThrownBy(() -> SESSIONS.get(0).sql("SELECT %s FROM photos".formatted(expression)))
         .isInstanceOf(AnalysisException.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void aColumnThatTheOptimizerMakesABadConstantFailsOnlyItsRows() {
+    for (SparkSession spark : SESSIONS) {
+      assertThat(
+              spark
+                  .sql(
+                      "SELECT img_error(img_resize(content, side, 8)) FROM (SELECT content, 0 AS side FROM photos) LIMIT 1")
+                  .first()
+                  .getString(0))
+          .contains("its width to be a whole number");
+    }
   }
 
   @Test

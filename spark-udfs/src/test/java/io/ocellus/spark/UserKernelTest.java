@@ -42,6 +42,16 @@ class UserKernelTest {
   }
 
   @Test
+  void aUsersNamesDoNotClashWithOurs() {
+    String source =
+        "typedef int Plane; int parts(Plane x) { return 7; }\n#define LINE 1\n"
+            + "float compute(const Image* i, const float* n, int x, int y, int c) { return parts(x) + LINE; }";
+    Ocellus.registerKernel(spark, "eight", source, 1, 0);
+    assertThat(spark.sql("SELECT img_stats(eight(content)).mean FROM photos").first().getDouble(0))
+        .isEqualTo(8);
+  }
+
+  @Test
   void faultsAreExplained() {
     Ocellus.registerKernel(
         spark,

@@ -5,6 +5,7 @@ import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.ops.canny.Canny;
 import io.ocellus.ops.encode.EncodePng;
+import io.ocellus.ops.encode.ToTensor;
 import io.ocellus.pipeline.Pipeline;
 import java.io.PrintWriter;
 import java.util.List;
@@ -20,6 +21,8 @@ record HostBench(Photos photos, PrintWriter out) {
     time("decode to gray", photos.files(), running(Workloads.decode(DecodeMode.GRAY)));
     time("Canny", gray, running(Workloads.cannyToBits()));
     time("pyrDown", gray, running(Workloads.pyrDown()));
+    time(
+        "img_to_tensor of gray", gray, new ToTensor(List.of(0.5), List.of(0.25), true, true)::read);
     List<Image> masks = gray.stream().map(HostBench::edges).toList();
     for (EncodePng format : EncodePng.values()) {
       long bytes = masks.stream().mapToLong(mask -> format.read(mask).length).sum();

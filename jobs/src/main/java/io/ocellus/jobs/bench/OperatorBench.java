@@ -44,6 +44,7 @@ record OperatorBench(SparkSession spark, Engine engine, PrintWriter out) {
           "img_flatten(bgra)",
           "img_threshold(bgr, 127)",
           "img_concat_depth(bgr, gray)",
+          "img_concat_depth(bgr, small)",
           "img_otsu(gray)",
           "img_equalize(gray)",
           "img_resize(bgr, 640, 360)",
@@ -87,6 +88,7 @@ record OperatorBench(SparkSession spark, Engine engine, PrintWriter out) {
             .selectExpr(
                 "img_decode(file) AS bgr",
                 "img_gray(file) AS gray",
+                "img_pyr_down(img_gray(file)) AS small",
                 "img_channels(file, 0, 1, 2, 1) AS bgra",
                 "img_sobel(img_gray(file), 1, 0) AS s16",
                 "img_convert(img_gray(file), 'u16') AS u16");

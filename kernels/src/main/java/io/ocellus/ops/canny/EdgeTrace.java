@@ -18,12 +18,15 @@ public record EdgeTrace(Depth depth) implements Operator {
       DeviceKernel.program(EdgeTrace.class, "runs.cl", "edge_trace.cl");
 
   @Override
+  public void check(double[] numbers) {
+    int low = Require.whole(function(), "low", numbers[0], 0, Integer.MAX_VALUE - 1);
+    Require.whole(function(), "high", numbers[1], low + 1, Integer.MAX_VALUE);
+  }
+
+  @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {
-    String function = depth == Depth.U16 ? "img_acl_edge_trace" : "img_acl_canny";
-    Require.depth(function, inputs.get(0), depth);
-    Require.channels(function, inputs.get(0), 1);
-    int low = Require.whole(function, "low", numbers[0], 0, Integer.MAX_VALUE - 1);
-    Require.whole(function, "high", numbers[1], low + 1, Integer.MAX_VALUE);
+    Require.depth(function(), inputs.get(0), depth);
+    Require.channels(function(), inputs.get(0), 1);
     return inputs.get(0).withDepth(Depth.BIT);
   }
 
@@ -61,5 +64,9 @@ public record EdgeTrace(Depth depth) implements Operator {
   @Override
   public boolean givesMask() {
     return true;
+  }
+
+  private String function() {
+    return depth == Depth.U16 ? "img_acl_edge_trace" : "img_acl_canny";
   }
 }

@@ -6,6 +6,7 @@ import io.ocellus.image.Require;
 import io.ocellus.image.Shape;
 import io.ocellus.pipeline.Reader;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Reads u8 as floats of (v / 255 - mean) / std. It runs on the host, since the pixels cross the bus
@@ -19,8 +20,11 @@ public record ToTensor(List<Double> mean, List<Double> std, boolean channelsFirs
   public record Tensor(int[] shape, float[] data) {}
 
   public ToTensor {
-    if (std.contains(0.0)) {
-      throw new IllegalArgumentException("img_to_tensor needs a std that is not 0");
+    if (std.stream().anyMatch(value -> value == 0)
+        || !Stream.concat(mean.stream(), std.stream()).allMatch(Double::isFinite)) {
+      throw new IllegalArgumentException(
+          "img_to_tensor needs a finite mean and a finite std that is not 0, but got %s and %s"
+              .formatted(mean, std));
     }
   }
 

@@ -33,6 +33,7 @@ public record Filter(
     FLOAT
   }
 
+  private static final int MOST_KEPT_SUMS = 1 << 24;
   private static final ProgramSource PROGRAM = DeviceKernel.program(Filter.class, "separable.cl");
 
   public static Filter truncating(Taps across, Taps down, int shift, int constant) {
@@ -73,7 +74,8 @@ public record Filter(
     int[] source = new int[input.shape().channels() + input.shape().lineSamples()];
     int[] sums = new int[output.shape().lineSamples()];
     // The lines that were last filtered across, since the next output needs most of them again.
-    int[][] kept = new int[Math.min(down.count(), 256) + 1][sums.length];
+    int lines = Math.min(down.count(), Math.min(256, MOST_KEPT_SUMS / sums.length));
+    int[][] kept = new int[lines + 1][sums.length];
     int[] keptLines = new int[kept.length];
     Arrays.fill(keptLines, Integer.MIN_VALUE);
     for (int y = 0; y < output.shape().height(); y++) {

@@ -22,13 +22,17 @@ public record GaussianBlur(int size) implements Separable {
   };
 
   @Override
-  public Shape shape(List<Shape> inputs, double[] numbers) {
-    Require.depth("img_gaussian_blur", inputs.get(0), Depth.U8);
+  public void check(double[] numbers) {
     if (!Double.isFinite(numbers[0]) || (size == 0 && !(numbers[0] > 0 && numbers[0] <= 42))) {
       throw new ImageException(
           "img_gaussian_blur needs a finite sigma, above 0 and at most 42 if the size is 0, but got "
               + numbers[0]);
     }
+  }
+
+  @Override
+  public Shape shape(List<Shape> inputs, double[] numbers) {
+    Require.depth("img_gaussian_blur", inputs.get(0), Depth.U8);
     return inputs.get(0);
   }
 

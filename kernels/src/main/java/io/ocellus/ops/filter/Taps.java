@@ -11,8 +11,11 @@ import java.util.function.IntUnaryOperator;
  * @param entries pairs of a position, which may be {@link Border#OUTSIDE}, and a weight
  */
 public record Taps(int count, int[] entries) {
+  /** The tables are made for each row, so they must stay small beside any heap. */
+  private static final int MOST_ENTRIES = 1 << 24;
+
   public static Taps empty(int outputs, int count) {
-    if (2L * outputs * count > Integer.MAX_VALUE / Integer.BYTES) {
+    if (2L * outputs * count > MOST_ENTRIES) {
       throw new ImageException(
           "a filter of %d taps is too long for a side of %d pixels".formatted(count, outputs));
     }

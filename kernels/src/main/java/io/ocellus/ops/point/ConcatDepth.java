@@ -16,6 +16,11 @@ import java.util.List;
  * below.
  */
 public record ConcatDepth() implements Operator {
+  /** The fast kernel holds a run of whole pixels in registers, and takes long to build for more. */
+  private static final int MOST_UNROLLED_CHANNELS = 16;
+
+  private static final ProgramSource ONE_BY_ONE =
+      DeviceKernel.program(ConcatDepth.class, "concat_one.cl");
   private static final ProgramSource PROGRAM =
       DeviceKernel.program(ConcatDepth.class, "pixel_runs.cl", "concat_depth.cl");
 
@@ -56,6 +61,10 @@ public record ConcatDepth() implements Operator {
 
   @Override
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    if (output.shape().channels() > MOST_UNROLLED_CHANNELS) {
+      oneByOne(inputs, output, recorder);
+      return;
+    }
     boolean oneSize =
         inputs.stream().allMatch(input -> input.shape().pixels() == output.shape().pixels());
     StringBuilder steps = new StringBuilder();
@@ -81,5 +90,19 @@ public record ConcatDepth() implements Operator {
         "concat_depth",
         output,
         inputs.toArray());
+  }
+
+  private static void oneByOne(List<Plane> inputs, Plane output, Recorder recorder) {
+    Shape whole = output.shape();
+    DeviceKernel kernel =
+        new DeviceKernel(
+            ONE_BY_ONE.define("SAMPLE", DeviceKernel.sampleType(whole.depth())), "concat_one", 256);
+    int first = 0;
+    for (Plane input : inputs) {
+      int channels = input.shape().channels();
+      recorder.perSample(
+          kernel, whole.pixels() * channels, output, input, whole.channels(), channels, first);
+      first += channels;
+    }
   }
 }

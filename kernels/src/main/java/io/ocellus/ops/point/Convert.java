@@ -2,6 +2,7 @@ package io.ocellus.ops.point;
 
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
+import io.ocellus.image.Require;
 import io.ocellus.image.Shape;
 import io.ocellus.runtime.ProgramSource;
 import java.util.List;
@@ -9,6 +10,11 @@ import java.util.List;
 /** OpenCV's convertTo: one fused multiply-add in float. The numbers are the scale and the shift. */
 public record Convert(Depth depth) implements Pointwise {
   private static final ProgramSource PROGRAM = Pointwise.program("convert.cl");
+
+  @Override
+  public void check(double[] numbers) {
+    Require.numbers("img_convert", numbers);
+  }
 
   @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {

@@ -2,7 +2,6 @@ package io.ocellus.ops.point;
 
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
-import io.ocellus.image.ImageException;
 import io.ocellus.image.Require;
 import io.ocellus.image.Shape;
 import io.ocellus.runtime.ProgramSource;
@@ -22,11 +21,13 @@ public record Threshold(Type type) implements Pointwise {
   private static final ProgramSource PROGRAM = Pointwise.program("threshold.cl");
 
   @Override
+  public void check(double[] numbers) {
+    Require.numbers("img_threshold", numbers);
+  }
+
+  @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {
     Require.depth("img_threshold", inputs.get(0), Depth.U8);
-    if (Double.isNaN(numbers[0]) || Double.isNaN(numbers[1])) {
-      throw new ImageException("img_threshold needs numbers, but got NaN");
-    }
     return inputs.get(0);
   }
 

@@ -32,9 +32,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record UserKernel(String name, String source, @Nullable EngineOptions device)
     implements Operator {
-  private static final String BEFORE = DeviceKernel.program(UserKernel.class, "images.cl").text();
-  private static final String AFTER = DeviceKernel.resource(UserKernel.class, "each_sample.cl");
-  private static final List<Depth> DEPTHS = List.of(Depth.U8, Depth.U16, Depth.S16, Depth.F32);
+  private static final String BEFORE = DeviceKernel.resource(UserKernel.class, "images.cl");
+
+  /** The shared header comes after the user's source, and leaves its names to the user. */
+  private static final String AFTER =
+      DeviceKernel.resource(UserKernel.class, "own_names.cl")
+          + DeviceKernel.program(UserKernel.class, "each_sample.cl").text();
 
   @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {
@@ -53,7 +56,10 @@ public record UserKernel(String name, String source, @Nullable EngineOptions dev
     inputs.forEach(
         input ->
             fields.addAll(
-                List.of(input, input.shape().channels(), DEPTHS.indexOf(input.shape().depth()))));
+                List.of(
+                    input,
+                    input.shape().channels(),
+                    Depth.VISIBLE.indexOf(input.shape().depth()))));
     // One more number, since C has no empty arrays.
     Arrays.stream(Arrays.copyOf(numbers, numbers.length + 1))
         .forEach(number -> fields.add(Float.floatToIntBits((float) number)));

@@ -8,7 +8,7 @@ typedef struct {
 } Image;
 
 // Positions and channels outside the image are clamped, so no argument reads out of bounds.
-HELPER float sample_at(Image image, int x, int y, int c) {
+static float sample_at(Image image, int x, int y, int c) {
   global const uchar* line = image.pixels + clamp(y, 0, image.height - 1) * image.stride;
   const int i = clamp(x, 0, image.width - 1) * image.channels + clamp(c, 0, image.channels - 1);
   switch (image.depth) {

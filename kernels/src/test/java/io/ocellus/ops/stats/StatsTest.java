@@ -9,6 +9,7 @@ import io.ocellus.image.Image;
 import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
 import io.ocellus.ops.canny.Canny;
+import io.ocellus.ops.point.Convert;
 import io.ocellus.pipeline.Node;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.pipeline.PipelineBuilder;
@@ -35,6 +36,27 @@ class StatsTest {
     for (int i = 0; i < images.size(); i++) {
       assertDescribes((Stats) onHost.first(i), images.get(i));
       assertThat(onDevice.first(i)).isEqualTo(onHost.first(i));
+    }
+  }
+
+  @Test
+  void ofFloatsEqualThoseOfTheIntegersThatTheyHold() {
+    List<Image> images = Pictures.awkward(new Random(5), 2, Depth.S16);
+    PipelineBuilder builder = new PipelineBuilder();
+    int floats =
+        builder.add(
+            new Node.Apply(
+                new Convert(Depth.F32), List.of(builder.add(new Node.Pixels(0))), List.of(1, 2)));
+    builder.output(builder.apply(new Tallies(), floats), new Stats.FromTallies());
+    for (DeviceChoice device : Runs.DEVICES) {
+      Runs.Results results =
+          Runs.run(
+              device,
+              builder.build(),
+              images.stream().map(image -> new Object[] {image, 1.0, 0.0}).toList());
+      for (int i = 0; i < images.size(); i++) {
+        assertDescribes((Stats) results.first(i), images.get(i));
+      }
     }
   }
 

@@ -140,7 +140,7 @@ final class Acl {
   private static Term pyramid(Arguments call) {
     AclLevel.Scale scale = call.choice("scale", AclLevel.Scale.class);
     return call.series(
-        call.image(),
+        call.checkedImage(true, Depth.U8),
         call.integer("levels"),
         (before, level) ->
             call.apply(

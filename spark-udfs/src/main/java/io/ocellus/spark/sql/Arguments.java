@@ -1,6 +1,7 @@
 package io.ocellus.spark.sql;
 
 import io.ocellus.codec.DecodeMode;
+import io.ocellus.image.Depth;
 import io.ocellus.pipeline.Node;
 import io.ocellus.pipeline.Operator;
 import io.ocellus.spark.sql.Term.Picture;
@@ -22,6 +23,15 @@ record Arguments(ImageFunction function, List<Expression> given, Lowering loweri
 
   Picture image(String name) {
     return lowering.picture(argument(name));
+  }
+
+  /** The image, checked in the name of a function that is made of other functions' operators. */
+  Picture checkedImage(boolean needsOneChannel, Depth... depths) {
+    Picture image = image();
+    return new Picture(
+        lowering.add(
+            new Node.Checked(image.node(), function.name(), List.of(depths), needsOneChannel)),
+        image.origin());
   }
 
   List<Picture> images(String name) {

@@ -1,5 +1,6 @@
 package io.ocellus.spark.sql;
 
+import io.ocellus.image.ImageException;
 import io.ocellus.spark.Setting;
 import io.ocellus.spark.interop.Interpreted;
 import io.ocellus.spark.interop.Seqs;
@@ -28,9 +29,19 @@ public final class ImageCall extends Interpreted implements Unevaluable {
 
   private final Callee callee;
   private final scala.collection.immutable.List<Expression> arguments;
+
+  /** The optimizer may later turn a column into a bad constant, which fails only its rows. */
+  private final boolean wasAnalysed;
+
   private transient @Nullable RowProgram program;
 
   public ImageCall(Callee callee, scala.collection.Seq<Expression> arguments) {
+    this(callee, arguments, false);
+  }
+
+  private ImageCall(
+      Callee callee, scala.collection.Seq<Expression> arguments, boolean wasAnalysed) {
+    this.wasAnalysed = wasAnalysed;
     this.callee = callee;
     this.arguments = arguments.toList();
   }
@@ -59,15 +70,7 @@ public final class ImageCall extends Interpreted implements Unevaluable {
 
   @Override
   public TypeCheckResult checkInputDataTypes() {
-    String problem = callee.function().problem(Seqs.list(arguments));
-    if (problem == null) {
-      try {
-        lower(new Lowering());
-      } catch (IllegalArgumentException e) {
-        // An operator refuses constants that do not go together.
-        problem = e.getMessage();
-      }
-    }
+    String problem = wasAnalysed ? null : problem();
     return problem == null
         ? TypeCheckResult.TypeCheckSuccess$.MODULE$
         : new TypeCheckResult.TypeCheckFailure(problem);
@@ -96,7 +99,7 @@ public final class ImageCall extends Interpreted implements Unevaluable {
 
   @Override
   protected Expression with(List<Expression> children) {
-    return new ImageCall(callee, Seqs.of(children));
+    return new ImageCall(callee, Seqs.of(children), wasAnalysed || resolved());
   }
 
   Term lower(Lowering lowering) {
@@ -104,5 +107,21 @@ public final class ImageCall extends Interpreted implements Unevaluable {
     return ((ImageFunction.Step) function.definition())
         .lowering()
         .apply(new Arguments(function, Seqs.list(arguments), lowering));
+  }
+
+  private @Nullable String problem() {
+    String problem = callee.function().problem(Seqs.list(arguments));
+    if (problem != null) {
+      return problem;
+    }
+    try {
+      Lowering lowering = new Lowering();
+      lower(lowering);
+      lowering.checkConstants();
+      return null;
+    } catch (IllegalArgumentException | ImageException e) {
+      // An operator refuses constants that do not go together.
+      return e.getMessage();
+    }
   }
 }

@@ -19,16 +19,15 @@ final class ImageStructs {
   private static final int CHANNELS = 3;
   private static final int MODE = 4;
   private static final int DATA = 5;
-  private static final List<Depth> DEPTHS = List.of(Depth.U8, Depth.U16, Depth.S16, Depth.F32);
 
-  /** OpenCV's number for each of the depths. */
+  /** OpenCV's number for each of the visible depths. */
   private static final List<Integer> DEPTH_CODES = List.of(0, 2, 3, 5);
 
   private ImageStructs() {}
 
   static InternalRow write(Image image, @Nullable UTF8String origin) {
     Shape shape = image.shape();
-    int mode = DEPTH_CODES.get(DEPTHS.indexOf(shape.depth())) + 8 * (shape.channels() - 1);
+    int mode = DEPTH_CODES.get(Depth.VISIBLE.indexOf(shape.depth())) + 8 * (shape.channels() - 1);
     return new GenericInternalRow(
         new Object[] {origin, shape.height(), shape.width(), shape.channels(), mode, image.data()});
   }
@@ -53,7 +52,7 @@ final class ImageStructs {
               .formatted(mode, channels, 8L * (channels - 1)));
     }
     return new Image(
-        new Shape(struct.getInt(WIDTH), struct.getInt(HEIGHT), channels, DEPTHS.get(depth)),
+        new Shape(struct.getInt(WIDTH), struct.getInt(HEIGHT), channels, Depth.VISIBLE.get(depth)),
         struct.getBinary(DATA));
   }
 }

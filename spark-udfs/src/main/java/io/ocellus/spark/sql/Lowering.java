@@ -7,6 +7,7 @@ import io.ocellus.pipeline.Reader;
 import io.ocellus.spark.sql.Term.Picture;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
@@ -64,6 +65,25 @@ final class Lowering {
 
   int add(Node node) {
     return builder.add(node);
+  }
+
+  /** Throws if an operator's numbers are all constants, and would fail every row. */
+  void checkConstants() {
+    for (Node node : builder.build().nodes()) {
+      if (node instanceof Node.Apply apply) {
+        double[] numbers =
+            apply.numbers().stream()
+                .map(inputs::get)
+                .filter(Expression::foldable)
+                .map(constant -> RowInputs.number(constant.eval(InternalRow.empty())))
+                .filter(Objects::nonNull)
+                .mapToDouble(Double::doubleValue)
+                .toArray();
+        if (numbers.length == apply.numbers().size()) {
+          apply.operator().check(numbers);
+        }
+      }
+    }
   }
 
   private Picture recover(Picture picture) {

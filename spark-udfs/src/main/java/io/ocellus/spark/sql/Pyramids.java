@@ -39,7 +39,7 @@ final class Pyramids {
               "An array of `levels` images of u8, u16 or s16: the input, then `img_pyr_down`"
                   + " of each before. A constant index computes only the levels up to it.",
               "img_gaussian_pyramid(content, 4)[3]",
-              new Step(ColumnTypes.IMAGES, Pyramids::gaussian)),
+              new Step(ColumnTypes.IMAGES, call -> gaussian(call, Depth.U8, Depth.U16, Depth.S16))),
           new ImageFunction(
               "img_laplacian_pyramid",
               List.of(image(), range("levels", 1, Catalog.MOST_LEVELS)),
@@ -57,13 +57,15 @@ final class Pyramids {
 
   private Pyramids() {}
 
-  private static Term.Pictures gaussian(Arguments call) {
+  private static Term.Pictures gaussian(Arguments call, Depth... depths) {
     return call.series(
-        call.image(), call.integer("levels"), (before, level) -> call.apply(new PyrDown(), before));
+        call.checkedImage(false, depths),
+        call.integer("levels"),
+        (before, level) -> call.apply(new PyrDown(), before));
   }
 
   private static Term laplacian(Arguments call) {
-    Term.Pictures gaussian = gaussian(call);
+    Term.Pictures gaussian = gaussian(call, Depth.U8);
     return new Term.Pictures(
         gaussian.count(),
         index -> {
