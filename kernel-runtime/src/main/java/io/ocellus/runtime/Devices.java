@@ -2,6 +2,8 @@ package io.ocellus.runtime;
 
 import static io.ocellus.runtime.OpenClException.check;
 
+import com.sun.jna.Function;
+import com.sun.jna.Platform;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,6 +37,7 @@ public record Devices(List<Device> all, List<String> problems) {
     // Otherwise JOCL unpacks its library to one fixed name, which a second class loader cannot
     // load and which executors that start together overwrite.
     System.setProperty("uniqueLibraryNames", "true");
+    askForMoreQueues();
     List<Device> devices = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     try {
@@ -81,5 +84,16 @@ public record Devices(List<Device> all, List<String> problems) {
         "clGetDeviceIDs",
         CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
     return Arrays.stream(ids).map(id -> new Device(platform, id)).toList();
+  }
+
+  /**
+   * NVIDIA's driver folds all queues onto 8 in hardware, where one long kernel holds up unrelated
+   * batches. It reads this variable when it starts, and a value that the user has set stays.
+   */
+  private static void askForMoreQueues() {
+    if (Platform.isLinux()) {
+      Function.getFunction(Platform.C_LIBRARY_NAME, "setenv")
+          .invokeInt(new Object[] {"CUDA_DEVICE_MAX_CONNECTIONS", "32", 0});
+    }
   }
 }

@@ -2,29 +2,130 @@ package io.ocellus.codec;
 
 import io.ocellus.codec.jpeg.JpegFile;
 import io.ocellus.codec.png.PngFile;
+import io.ocellus.codec.tiff.TiffFile;
+import io.ocellus.codec.webp.WebpFile;
 import io.ocellus.image.ImageException;
+import io.ocellus.image.Require;
+import java.nio.BufferUnderflowException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Tells formats apart by their content. */
 public final class ImageFiles {
   /** Enough of a file to tell its format. */
-  public static final int HEAD_BYTES = 64;
+  public static final int HEAD_BYTES = 1024;
+
+  /** The start is matched against a file's first bytes, one to a character. */
+  private record Format(
+      String name, String extension, Pattern start, Function<byte[], EncodedImage> opener) {}
+
+  private record Refused(String name, Pattern start) {}
+
+  private static final int SIGNATURE_BYTES = 32;
+
+  private static final List<Format> FORMATS =
+      List.of(
+          new Format("JPEG", "jpg", start("\\xff\\xd8\\xff"), JpegFile::new),
+          new Format("PNG", "png", start("\\x89PNG\\r\\n\\x1a\\n"), PngFile::new),
+          new Format("WebP", "webp", start("RIFF....WEBP"), WebpFile::open),
+          new Format("TIFF", "tif", start("II[*+]\\x00|MM\\x00[*+]"), TiffFile::open),
+          new Format("GIF", "gif", start("GIF8[79]a"), GifFile::open),
+          new Format("BMP", "bmp", start("BM.{12}[\\x0c-\\x7c]\\x00{3}"), BmpFile::open),
+          new Format("PNM", "pnm", start("P[1-6]\\s"), PnmFile::open));
+
+  private static final String TEXT_START = "(?i)(\\xef\\xbb\\xbf)?\\s*";
+  private static final List<Refused> REFUSED =
+      List.of(
+          new Refused("AVIF", start("....ftyp(....){0,12}avi[fs]")),
+          new Refused("HEIC", start("....ftyp(....){0,12}(he[iv][cxms]|mif1|msf1)")),
+          new Refused("a video", start("....ftyp|\\x1aE\\xdf\\xa3|RIFF....AVI ")),
+          new Refused("JPEG XL", start("\\xff\\x0a|\\x00{3}\\x0cJXL ")),
+          new Refused("JPEG 2000", start("\\xffO\\xffQ|\\x00{3}\\x0cjP  ")),
+          new Refused("PDF", start("%PDF-")),
+          new Refused("a Photoshop file", start("8BPS")),
+          new Refused("an archive", start("PK\\x03\\x04|\\x1f\\x8b|.{257}ustar")),
+          new Refused(
+              "an HTML page",
+              start(TEXT_START + "(?=<).*?<(!doctype html|html|head|body|h1)[\\s>]")),
+          new Refused("SVG", start(TEXT_START + "(?=<).*?<(!doctype )?svg[\\s>]")));
 
   private ImageFiles() {}
 
-  /** Whether a file that starts with these bytes is worth reading. */
-  public static boolean recognises(byte[] head) {
-    return JpegFile.starts(head) || PngFile.starts(head);
+  /** Throws unless a file that starts with these bytes is worth reading. */
+  public static void requireSupported(byte[] head) {
+    format(head);
+  }
+
+  /** The usual one for the format of these bytes, with no dot; null if they are no image. */
+  public static @Nullable String extension(byte[] head) {
+    Format format = find(head);
+    return format == null ? null : format.extension();
   }
 
   /** Reads the header, and no pixels. */
   public static EncodedImage open(byte[] file) {
-    if (JpegFile.starts(file)) {
-      return new JpegFile(file);
+    Format format = format(file);
+    try {
+      return format.opener().apply(file);
+    } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
+      throw truncated(format.name());
     }
-    if (PngFile.starts(file)) {
-      return new PngFile(file);
+  }
+
+  public static ImageException truncated(String format) {
+    return new ImageException("the %s is truncated".formatted(format));
+  }
+
+  public static ImageException damaged(String format, String how) {
+    String name =
+        FORMATS.stream()
+            .map(Format::name)
+            .filter(format::equalsIgnoreCase)
+            .findFirst()
+            .orElse(format);
+    return new ImageException("the %s is damaged: %s".formatted(name, how));
+  }
+
+  public static ImageException unsupported(String what) {
+    return new ImageException("this is %s, which is not supported".formatted(what));
+  }
+
+  private static Format format(byte[] file) {
+    Format format = find(file);
+    if (format != null) {
+      return format;
+    }
+    if (file.length == 0) {
+      throw new ImageException("the file is empty");
+    }
+    String head = head(file, HEAD_BYTES);
+    for (Refused refused : REFUSED) {
+      if (refused.start().matcher(head).lookingAt()) {
+        throw unsupported(refused.name());
+      }
     }
     throw new ImageException(
-        file.length == 0 ? "the file is empty" : "the file is not a JPEG or a PNG");
+        "the file is not a " + Require.choices(FORMATS.stream().map(Format::name).toList()));
+  }
+
+  private static @Nullable Format find(byte[] file) {
+    String head = head(file, SIGNATURE_BYTES);
+    for (Format format : FORMATS) {
+      if (format.start().matcher(head).lookingAt()) {
+        return format;
+      }
+    }
+    return null;
+  }
+
+  private static String head(byte[] file, int bytes) {
+    return new String(file, 0, Math.min(file.length, bytes), StandardCharsets.ISO_8859_1);
+  }
+
+  private static Pattern start(String pattern) {
+    return Pattern.compile(pattern, Pattern.DOTALL);
   }
 }

@@ -2,6 +2,7 @@ package io.ocellus.codec;
 
 import io.ocellus.image.ImageException;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.Iterator;
 import javax.imageio.ImageIO;
@@ -30,6 +31,9 @@ public final class JdkReader {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       if (cause instanceof OutOfMemoryError error) {
         throw error;
+      }
+      if (cause instanceof EOFException) {
+        throw ImageFiles.truncated(format);
       }
       throw new ImageException(
           "the %s cannot be decoded: %s".formatted(format, cause.getMessage()), e);

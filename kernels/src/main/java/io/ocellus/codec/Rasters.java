@@ -29,6 +29,7 @@ public final class Rasters {
       if (picture.getColorModel() instanceof IndexColorModel palette) {
         lookUp(stored, palette, pixels);
       } else {
+        widen(stored, picture.getSampleModel().getSampleSize());
         reorder(stored, bands, shift, pixels);
       }
       narrow(pixels, channels, bands < 3 && !(picture.getColorModel() instanceof IndexColorModel));
@@ -42,6 +43,18 @@ public final class Rasters {
       int argb = palette.getRGB(indices[x]);
       for (int c = 0; c < BGRA; c++) {
         pixels[BGRA * x + c] = (argb >>> (8 * c)) & 0xff;
+      }
+    }
+  }
+
+  /** Brings the fields of a packed pixel, such as 5, 6 and 5 bits, to 8 bits each. */
+  private static void widen(int[] samples, int[] sizes) {
+    for (int band = 0; band < sizes.length; band++) {
+      long white = (1L << sizes[band]) - 1;
+      for (int i = band;
+          sizes[band] != 8 && sizes[band] != 16 && i < samples.length;
+          i += sizes.length) {
+        samples[i] = (int) ((samples[i] * 255L + white / 2) / white);
       }
     }
   }

@@ -24,4 +24,18 @@ public record Image(Shape shape, byte[] data) implements Shaped {
   public static Image zeros(Shape shape) {
     return new Image(shape, new byte[shape.bytes()]);
   }
+
+  /** Copies as much as fits into an image of the same kind, with its corner at a point of that. */
+  public void copyInto(Image canvas, int left, int top) {
+    Shape whole = canvas.shape;
+    int bytes = Math.min(shape.width(), whole.width() - left) * shape.pixelBytes();
+    for (int y = 0; y < Math.min(shape.height(), whole.height() - top); y++) {
+      System.arraycopy(
+          data,
+          y * shape.rowBytes(),
+          canvas.data,
+          (top + y) * whole.rowBytes() + left * shape.pixelBytes(),
+          bytes);
+    }
+  }
 }

@@ -72,7 +72,7 @@ class FunctionsTest {
           img_error(content)                                                   |
           img_error(X'')                                                       | the file is empty
           img_error(img_encode(content, 'png1'))                               | a 1-bit image needs a channel count of 1, but the image has 3
-          img_error(img_stats(X'01').mean + 1)                                 | the file is not a JPEG or a PNG
+          img_error(img_stats(X'01').mean + 1)                                 | the file is not a JPEG, PNG, WebP, TIFF, GIF, BMP or PNM
           img_error(img_canny(content, img_stats(X'').mean, 2))                | the file is empty
           img_error(img_pyr_down(try_img_decode(X'')))                         |
           img_error(img_encode(try_img(content), 'png1')) IS NULL              | false

@@ -60,7 +60,7 @@ public record Listing(Folder root, List<Entry> images, long skipped) {
         .anyMatch(
             file -> {
               try {
-                return ImageFiles.recognises(head(root, file));
+                return ImageFiles.extension(head(root, file)) != null;
               } catch (IOException e) {
                 return false;
               }
@@ -115,7 +115,7 @@ public record Listing(Folder root, List<Entry> images, long skipped) {
   private static Row read(Folder folder, Entry file) {
     try {
       // Its first bytes are enough to say why a film or an archive is no image.
-      if (file.bytes() > SMALL_FILE && !ImageFiles.recognises(head(folder, file))) {
+      if (file.bytes() > SMALL_FILE && ImageFiles.extension(head(folder, file)) == null) {
         return RowFactory.create(folder.describe(file.key()), file.key(), head(folder, file), null);
       }
       if (file.bytes() > LARGEST_FILE) {

@@ -23,13 +23,6 @@ public final class JpegFile implements EncodedImage {
     this.header = JpegHeader.read(file);
   }
 
-  public static boolean starts(byte[] file) {
-    return file.length >= 3
-        && file[0] == (byte) 0xff
-        && file[1] == (byte) Segments.START_OF_IMAGE
-        && file[2] == (byte) 0xff;
-  }
-
   public static boolean hasTurboJpeg() {
     return TurboJpeg.INSTALLED;
   }

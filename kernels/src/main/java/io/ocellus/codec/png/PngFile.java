@@ -71,10 +71,6 @@ public final class PngFile implements EncodedImage {
     this.orientation = exif == null ? Orientation.UPRIGHT : exif;
   }
 
-  public static boolean starts(byte[] file) {
-    return file.length >= Long.BYTES && ByteBuffer.wrap(file).getLong() == Chunks.SIGNATURE;
-  }
-
   @Override
   public ImageInfo info() {
     boolean swap = orientation.swapsAxes();

@@ -1,0 +1,55 @@
+package io.ocellus.codec;
+
+import io.ocellus.image.Image;
+import java.awt.image.ColorModel;
+import java.awt.image.IndexColorModel;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.stream.IntStream;
+import javax.imageio.ImageReader;
+
+/** A Windows or OS/2 bitmap, decoded by the JDK. */
+final class BmpFile extends WholeImage {
+  private static final int INFO_SIZE_AT = 14;
+  private static final int OS2_INFO_SIZE = 12;
+  private static final int COMPRESSION_AT = 30;
+  private static final int BIT_FIELDS = 3;
+
+  private final byte[] file;
+
+  private BmpFile(Header header, byte[] file) {
+    super(header);
+    this.file = file;
+  }
+
+  static BmpFile open(byte[] file) {
+    ByteBuffer in = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+    // The JDK would decode an embedded JPEG or PNG, whose size this header does not bound.
+    if (in.getInt(INFO_SIZE_AT) != OS2_INFO_SIZE
+        && Integer.compareUnsigned(in.getInt(COMPRESSION_AT), BIT_FIELDS) > 0) {
+      throw ImageFiles.unsupported("a BMP with compression " + in.getInt(COMPRESSION_AT));
+    }
+    return new BmpFile(JdkReader.read("BMP", file, BmpFile::header), file);
+  }
+
+  @Override
+  protected Image decodeStored() {
+    return Rasters.toImage(
+        JdkReader.read("BMP", file, reader -> reader.read(0)), header.keptShape());
+  }
+
+  private static Header header(ImageReader reader) throws IOException {
+    ColorModel colors = reader.getRawImageType(0).getColorModel();
+    boolean isGray =
+        colors instanceof IndexColorModel palette
+            ? IntStream.range(0, palette.getMapSize())
+                .allMatch(
+                    i ->
+                        palette.getRed(i) == palette.getGreen(i)
+                            && palette.getRed(i) == palette.getBlue(i))
+            : colors.getNumComponents() == 1;
+    return Header.plain(
+        "bmp", reader.getWidth(0), reader.getHeight(0), isGray ? 1 : colors.hasAlpha() ? 4 : 3, 8);
+  }
+}

@@ -1,0 +1,149 @@
+package io.ocellus.codec;
+
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import javax.imageio.ImageReader;
+import javax.imageio.event.IIOReadUpdateListener;
+
+/** A GIF's first frame on its canvas, decoded by the JDK. */
+final class GifFile extends WholeImage {
+  private static final int PALETTE_AT = 13;
+  private static final int HAS_PALETTE = 0x80;
+  private static final int EXTENSION = '!';
+  private static final int FRAME = ',';
+  private static final byte GRAPHIC_CONTROL = (byte) 0xf9;
+
+  private final byte[] file;
+  private final int left;
+  private final int top;
+
+  private GifFile(Header header, byte[] file, int left, int top) {
+    super(header);
+    this.file = file;
+    this.left = left;
+    this.top = top;
+  }
+
+  static GifFile open(byte[] file) {
+    ByteBuffer in = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+    int at = PALETTE_AT + 3 * colors(file);
+    boolean isTransparent = false;
+    while (file[at] == EXTENSION) {
+      isTransparent |= file[at + 1] == GRAPHIC_CONTROL && (file[at + 3] & 1) != 0;
+      at += 2;
+      while (file[at] != 0) {
+        at += 1 + (file[at] & 0xff);
+      }
+      at++;
+    }
+    if (file[at] != FRAME) {
+      throw ImageFiles.damaged("GIF", "it holds no picture");
+    }
+    int left = in.getChar(at + 1);
+    int top = in.getChar(at + 3);
+    int frameWidth = in.getChar(at + 5);
+    int frameHeight = in.getChar(at + 7);
+    int width = Math.max(in.getChar(6), left + frameWidth);
+    int height = Math.max(in.getChar(8), top + frameHeight);
+    boolean hasAlpha = isTransparent || frameWidth < width || frameHeight < height;
+    return new GifFile(Header.plain("gif", width, height, hasAlpha ? 4 : 3, 8), file, left, top);
+  }
+
+  @Override
+  protected Image decodeStored() {
+    Shape shape = header.keptShape();
+    BufferedImage picture = JdkReader.read("GIF", file, GifFile::readEveryLine);
+    Image frame = Rasters.toImage(picture, shape.withSize(picture.getWidth(), picture.getHeight()));
+    if (frame.shape().equals(shape)) {
+      return frame;
+    }
+    Image canvas = Image.zeros(shape);
+    int background = file[11] & 0xff;
+    for (int i = 0; background < colors(file) && i < canvas.data().length; i++) {
+      canvas.data()[i] = i % 4 == 3 ? 0 : file[PALETTE_AT + 3 * background + 2 - i % 4];
+    }
+    frame.copyInto(canvas, left, top);
+    return canvas;
+  }
+
+  private static int colors(byte[] file) {
+    return (file[10] & HAS_PALETTE) == 0 ? 0 : 2 << (file[10] & 7);
+  }
+
+  /** The JDK takes an early end of the data in silence. */
+  private static BufferedImage readEveryLine(ImageReader reader) throws IOException {
+    LineCounter counter = new LineCounter();
+    reader.addIIOReadUpdateListener(counter);
+    BufferedImage picture = reader.read(0);
+    if (counter.lines < picture.getHeight()) {
+      throw ImageFiles.damaged("GIF", "it lacks some of its pixels");
+    }
+    return picture;
+  }
+
+  private static final class LineCounter implements IIOReadUpdateListener {
+    private int lines;
+
+    @Override
+    public void imageUpdate(
+        ImageReader source,
+        BufferedImage image,
+        int x,
+        int y,
+        int width,
+        int height,
+        int stepX,
+        int stepY,
+        int[] bands) {
+      lines++;
+    }
+
+    @Override
+    public void passStarted(
+        ImageReader source,
+        BufferedImage image,
+        int pass,
+        int firstPass,
+        int lastPass,
+        int x,
+        int y,
+        int stepX,
+        int stepY,
+        int[] bands) {}
+
+    @Override
+    public void passComplete(ImageReader source, BufferedImage image) {}
+
+    @Override
+    public void thumbnailPassStarted(
+        ImageReader source,
+        BufferedImage image,
+        int pass,
+        int firstPass,
+        int lastPass,
+        int x,
+        int y,
+        int stepX,
+        int stepY,
+        int[] bands) {}
+
+    @Override
+    public void thumbnailUpdate(
+        ImageReader source,
+        BufferedImage image,
+        int x,
+        int y,
+        int width,
+        int height,
+        int stepX,
+        int stepY,
+        int[] bands) {}
+
+    @Override
+    public void thumbnailPassComplete(ImageReader source, BufferedImage image) {}
+  }
+}

@@ -1,0 +1,117 @@
+package io.ocellus.codec;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Luma;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import java.util.Arrays;
+
+/** A format that is decoded as it is stored, and brought to the other modes from there. */
+public abstract class WholeImage implements EncodedImage {
+  /**
+   * What a header says.
+   *
+   * @param stored as in the file, before the orientation
+   * @param keptChannels those of the mode {@code unchanged}
+   * @param isColor whether the first three of those are blue, green and red
+   */
+  public record Header(
+      ImageInfo stored, int keptChannels, Depth depth, boolean isColor, Orientation orientation) {
+    public Header {
+      if (stored.width() < 1 || stored.height() < 1) {
+        throw ImageFiles.damaged(
+            stored.format(), "its size is %dx%d".formatted(stored.width(), stored.height()));
+      }
+    }
+
+    /** Of an upright gray, BGR or BGRA picture. */
+    public static Header plain(String format, int width, int height, int channels, int bits) {
+      return new Header(
+          new ImageInfo(format, width, height, channels, bits),
+          channels,
+          bits > 8 ? Depth.U16 : Depth.U8,
+          channels > 1,
+          Orientation.UPRIGHT);
+    }
+
+    public Shape keptShape() {
+      return new Shape(stored.width(), stored.height(), keptChannels, depth);
+    }
+  }
+
+  protected final Header header;
+
+  protected WholeImage(Header header) {
+    this.header = header;
+  }
+
+  /** The picture in the header's kept shape. */
+  protected abstract Image decodeStored();
+
+  protected int toEightBits(int sample) {
+    return sample >> 8;
+  }
+
+  @Override
+  public ImageInfo info() {
+    ImageInfo stored = header.stored();
+    return header.orientation().swapsAxes()
+        ? new ImageInfo(
+            stored.format(), stored.height(), stored.width(), stored.channels(), stored.bits())
+        : stored;
+  }
+
+  @Override
+  public Shape shape(DecodeMode mode) {
+    return header.orientation().apply(storedShape(mode));
+  }
+
+  @Override
+  public Image decode(DecodeMode mode) {
+    Shape shape = storedShape(mode);
+    Image stored = decodeStored();
+    boolean isReady =
+        mode == DecodeMode.UNCHANGED
+            || (stored.shape().equals(shape) && header.isColor() == (mode == DecodeMode.COLOR));
+    return header.orientation().apply(isReady ? stored : narrowed(stored, shape));
+  }
+
+  private Shape storedShape(DecodeMode mode) {
+    Shape kept = header.keptShape();
+    if (mode == DecodeMode.UNCHANGED) {
+      return kept;
+    }
+    if (kept.depth() != Depth.U8 && kept.depth() != Depth.U16) {
+      throw new ImageException(
+          "the file has %s samples, which only the mode 'unchanged' reads; img_convert then scales them"
+              .formatted(kept.depth().word()));
+    }
+    return new Shape(kept.width(), kept.height(), mode == DecodeMode.GRAY ? 1 : 3, Depth.U8);
+  }
+
+  private Image narrowed(Image stored, Shape shape) {
+    Image image = Image.zeros(shape);
+    int[] in = new int[stored.shape().lineSamples()];
+    int[] out = new int[shape.lineSamples()];
+    int green = header.isColor() ? 1 : 0;
+    for (int y = 0; y < shape.height(); y++) {
+      Samples.read(stored, y, in, 0);
+      if (header.depth() == Depth.U16) {
+        Arrays.setAll(in, i -> toEightBits(in[i]));
+      }
+      for (int from = 0, to = 0; to < out.length; from += header.keptChannels()) {
+        if (shape.channels() == 1) {
+          out[to++] = Luma.of(in[from], in[from + green], in[from + 2 * green]);
+        } else {
+          out[to++] = in[from];
+          out[to++] = in[from + green];
+          out[to++] = in[from + 2 * green];
+        }
+      }
+      Samples.write(out, image, y);
+    }
+    return image;
+  }
+}

@@ -1,0 +1,78 @@
+package io.ocellus.codec.tiff;
+
+import io.ocellus.codec.ImageFiles;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.zip.InflaterInputStream;
+
+/** How the strips or tiles of a TIFF are packed. */
+enum Compression {
+  NONE,
+  LZW,
+  DEFLATE,
+  PACK_BITS,
+  FAX,
+  JPEG;
+
+  static Compression of(int number) {
+    return switch (number) {
+      case 1 -> NONE;
+      case 2, 3, 4 -> FAX;
+      case 5 -> LZW;
+      case 7 -> JPEG;
+      case 8, 32946 -> DEFLATE;
+      case 32773 -> PACK_BITS;
+      default -> throw ImageFiles.unsupported("a TIFF with compression " + number);
+    };
+  }
+
+  /** Fills the array, or throws. */
+  void expand(byte[] packed, byte[] out) {
+    int written =
+        switch (this) {
+          case NONE -> copy(packed, out);
+          case LZW -> Lzw.expand(packed, out);
+          case DEFLATE -> inflate(packed, out);
+          case PACK_BITS -> unpackRuns(packed, out);
+          case FAX, JPEG -> throw new IllegalStateException(this + " packs pictures, not bytes");
+        };
+    if (written < out.length) {
+      throw ImageFiles.damaged("TIFF", "a strip or tile lacks some of its pixels");
+    }
+  }
+
+  private static int copy(byte[] packed, byte[] out) {
+    System.arraycopy(packed, 0, out, 0, Math.min(packed.length, out.length));
+    return packed.length;
+  }
+
+  private static int inflate(byte[] packed, byte[] out) {
+    try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(packed))) {
+      int written = in.readNBytes(out, 0, out.length);
+      // Reading on has the checksum verified.
+      return in.read() < 0 ? written : out.length;
+    } catch (IOException e) {
+      throw ImageFiles.damaged("TIFF", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static int unpackRuns(byte[] packed, byte[] out) {
+    int written = 0;
+    for (int at = 0; at < packed.length - 1 && written < out.length; ) {
+      int code = packed[at++];
+      int count = Math.min(Math.abs(code) + 1, out.length - written);
+      if (code >= 0) {
+        count = Math.min(count, packed.length - at);
+        System.arraycopy(packed, at, out, written, count);
+        at += count;
+        written += count;
+      } else if (code != Byte.MIN_VALUE) {
+        Arrays.fill(out, written, written + count, packed[at++]);
+        written += count;
+      }
+    }
+    return written;
+  }
+}

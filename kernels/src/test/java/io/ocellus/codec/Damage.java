@@ -1,0 +1,30 @@
+package io.ocellus.codec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ocellus.image.Image;
+import io.ocellus.testing.Runs;
+import java.util.Random;
+
+/** Changes bytes of a sound file at random. {@code -Dmutations} makes the run longer. */
+final class Damage {
+  private Damage() {}
+
+  /** Anything but an image or a row's failure is thrown, and would stop a job. */
+  static void assertOnlyBadFiles(byte[] file, Random random) {
+    int failures = 0;
+    for (int round = 0; round < Integer.getInteger("mutations", 300); round++) {
+      byte[] changed = file.clone();
+      for (int count = 1 + random.nextInt(3); count > 0; count--) {
+        // Headers and directories lie at the two ends.
+        int at = random.nextInt(random.nextBoolean() ? file.length : Math.min(file.length, 200));
+        changed[random.nextBoolean() ? at : file.length - 1 - at] =
+            (byte) (random.nextBoolean() ? random.nextInt(9) : random.nextInt());
+      }
+      Object result =
+          Runs.decoding(DecodeMode.values()[round % 3]).onHost(new Object[] {changed}, 1 << 20)[0];
+      failures += result instanceof Image ? 0 : 1;
+    }
+    assertThat(failures).isPositive();
+  }
+}

@@ -1,0 +1,169 @@
+package io.ocellus.codec;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_COLOR;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_UNCHANGED;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_PXM_BINARY;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_WEBP_QUALITY;
+
+import io.ocellus.engine.EngineOptions;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Luma;
+import io.ocellus.image.Shape;
+import io.ocellus.testing.OpenCv;
+import io.ocellus.testing.OtherJvm;
+import io.ocellus.testing.Pictures;
+import io.ocellus.testing.Runs;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** WebP, BMP, GIF and PNM, and what all formats share. */
+class FormatsTest {
+  private final Random random = new Random(12);
+
+  @ParameterizedTest
+  @CsvSource({
+    ".webp, 3, U8, 101",
+    ".webp, 3, U8, 60",
+    ".webp, 4, U8, 101",
+    ".webp, 4, U8, 80",
+    ".bmp, 1, U8, 0",
+    ".bmp, 3, U8, 0",
+    ".gif, 3, U8, 0",
+    ".pbm, 1, U8, 0",
+    ".pbm, 1, U8, 1",
+    ".pgm, 1, U8, 0",
+    ".pgm, 1, U16, 1",
+    ".ppm, 3, U16, 0",
+    ".ppm, 3, U8, 1"
+  })
+  void equalsOpenCv(String extension, int channels, Depth depth, int option) {
+    for (int side : new int[] {1, 7, 33}) {
+      Image image =
+          Pictures.waves(random, new Shape(side, 1 + random.nextInt(20), channels, depth));
+      byte[] file =
+          OpenCv.encode(
+              extension,
+              image,
+              extension.equals(".webp") ? IMWRITE_WEBP_QUALITY : IMWRITE_PXM_BINARY,
+              option);
+      Image color = OpenCv.decode(file, IMREAD_COLOR);
+
+      Pictures.assertSame(decode(file, DecodeMode.COLOR), color, "color");
+      Pictures.assertSame(decode(file, DecodeMode.GRAY), Luma.of(color), "gray");
+      if (!extension.equals(".gif")) {
+        Pictures.assertSame(
+            decode(file, DecodeMode.UNCHANGED), OpenCv.decode(file, IMREAD_UNCHANGED), "unchanged");
+      }
+    }
+  }
+
+  @Test
+  void aPnmsMaximumIsWhite() {
+    assertThat(
+            decode("P2 # a comment\n3 1 15\n0 7 15".getBytes(ISO_8859_1), DecodeMode.GRAY).data())
+        .containsExactly(0, 119, 255);
+    byte[] tenBits = "P5 2 1 1023\n\2\0\3\377".getBytes(ISO_8859_1);
+    assertThat(decode(tenBits, DecodeMode.GRAY).data()).containsExactly(128, 255);
+    assertThat(decode(tenBits, DecodeMode.UNCHANGED).data()).containsExactly(0, 2, 255, 3);
+  }
+
+  @Test
+  void aGifsFirstFrameLiesOnItsCanvas() {
+    // 3x1 with red and green; the frame is one green pixel in the middle.
+    byte[] file =
+        HexFormat.of()
+            .parseHex(
+                "47494638396103000100800000ff000000ff002c0100000001000100000202" + "4c01003b");
+
+    assertThat(HexFormat.of().formatHex(decode(file, DecodeMode.UNCHANGED).data()))
+        .isEqualTo("0000ff00" + "00ff00ff" + "0000ff00");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ____ftypheic____mif1heic                      | HEIC
+      ____ftypmif1____mif1avifmiaf                  | AVIF
+      ____ftypisom____mp41                          | a video
+      ___~JXL ab                                    | JPEG XL
+      %PDF-1.7                                      | PDF
+      <?xml version="1.0"?><!-- a --><svg width="1"> | SVG
+      <!DOCTYPE html><html><svg ></svg>             | an HTML page
+      <HTML><TITLE>404 Not Found</TITLE>            | an HTML page
+      """)
+  void refusesByName(String start, String name) {
+    byte[] file = start.replace('_', '\0').replace('~', '\f').getBytes(ISO_8859_1);
+
+    assertThatThrownBy(() -> ImageFiles.open(file))
+        .hasMessage("this is %s, which is not supported", name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {".jpg", ".png", ".webp", ".tif", ".gif", ".bmp", ".ppm"})
+  void aCutFileIsAnErrorAndADamagedOneNeverAnotherFault(String extension) {
+    byte[] file = OpenCv.encode(extension, Pictures.noise(random, new Shape(23, 17, 3, Depth.U8)));
+    for (int length = 0; length < file.length - 8; length += 1 + length / 20) {
+      byte[] cut = Arrays.copyOf(file, length);
+      assertThatThrownBy(() -> decode(cut, DecodeMode.COLOR), "cut to %d", length)
+          .isInstanceOf(ImageException.class);
+    }
+    Damage.assertOnlyBadFiles(file, random);
+  }
+
+  @Test
+  void aHeaderThatClaimsTooMuchIsRefusedUnderASmallHeap(@TempDir Path work) throws Exception {
+    assertThat(OtherJvm.output(work, Map.of(), "-Xmx64m", Giants.class.getName()).lines())
+        .hasSize(Giants.HEADERS.size() + 1)
+        .filteredOn(line -> !line.contains("more than the 268435456 pixels"))
+        .singleElement()
+        .asString()
+        .contains("12000x12000", "heap");
+  }
+
+  /** Decodes headers of 30,000 pixels a side, and one within the limit but not within the heap. */
+  static final class Giants {
+    static final List<String> HEADERS =
+        List.of(
+            "ffd8ffc0000b087530753001011100ffda0008010100003f00",
+            "89504e470d0a1a0a0000000d49484452000075300000753008000000" + "00434ca766",
+            "524946461600000057454250565038580a000000000000002f75002f7500",
+            "49492a00080000000200" + "000104000100000030750000" + "010104000100000030750000",
+            "47494638396130753075000000" + "2c0000000030753075",
+            "424d000000000000000036000000" + "28000000307500003075000001001800" + "00".repeat(24),
+            HexFormat.of().formatHex("P6 30000 30000 255\n".getBytes(ISO_8859_1)));
+
+    public static void main(String[] unused) {
+      Stream.concat(
+              HEADERS.stream().map(HexFormat.of()::parseHex),
+              Stream.of("P6 12000 12000 255\n".getBytes(ISO_8859_1)))
+          .forEach(
+              file ->
+                  System.out.println(
+                      Runs.decoding(DecodeMode.COLOR)
+                          .onHost(new Object[] {file}, EngineOptions.DEFAULTS.maxPixels())[0]));
+    }
+
+    private Giants() {}
+  }
+
+  private static Image decode(byte[] file, DecodeMode mode) {
+    return ImageFiles.open(file).decode(mode);
+  }
+}
