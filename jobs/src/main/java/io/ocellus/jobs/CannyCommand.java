@@ -27,6 +27,6 @@ final class CannyCommand extends FolderCommand {
       throw new Refusal("--low and --high must be numbers");
     }
     product.addColumn(
-        "edges", product.encoded("", ImageFunctions.img_canny(decoded(mode), low, high)));
+        "edges", product.addFile("", ImageFunctions.img_canny(product.image(mode), low, high)));
   }
 }

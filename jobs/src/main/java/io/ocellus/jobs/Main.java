@@ -2,7 +2,9 @@ package io.ocellus.jobs;
 
 import io.ocellus.engine.NoDeviceException;
 import io.ocellus.jobs.bench.BenchCommand;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.AnalysisException;
 import picocli.CommandLine;
@@ -59,6 +61,11 @@ public final class Main {
       command
           .getErr()
           .println("ocellus: " + wrong.getSimpleMessage().strip().lines().findFirst().orElse(""));
+      return 1;
+    }
+    if (failure instanceof UncheckedIOException wrapped
+        && wrapped.getCause() instanceof FileNotFoundException missing) {
+      command.getErr().println("ocellus: " + missing.getMessage());
       return 1;
     }
     if (ExceptionUtils.indexOfType(failure, IOException.class) >= 0) {

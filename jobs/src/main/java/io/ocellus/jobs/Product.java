@@ -1,57 +1,95 @@
 package io.ocellus.jobs;
 
-import static org.apache.spark.sql.functions.array;
-import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.struct;
 
+import io.ocellus.codec.DecodeMode;
 import io.ocellus.spark.ImageFunctions;
+import io.ocellus.spark.interop.Seqs;
+import io.ocellus.spark.sink.Format;
+import io.ocellus.spark.sink.Member;
+import io.ocellus.spark.sql.ColumnTypes;
+import io.ocellus.spark.sql.ImageCall;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 
-/** What a command makes of each row of a listing, in a form that fails no task on a bad row. */
+/** What a command makes of each row of its input, in a form that fails no task on a bad row. */
 final class Product {
+  /** The ordinals of {@link #results}. The payload is a struct of the members or of the columns. */
+  static final int PATH = 0;
+
+  static final int KEY = 1;
+  static final int NAME = 2;
+  static final int SKIPPED = 3;
+  static final int REASON = 4;
+  static final int KEPT = 5;
+  static final int PAYLOAD = 6;
+
   private final Format format;
-  private final List<Column> reasons = new ArrayList<>(List.of(col("unreadable")));
-  private final Map<String, Column> files = new LinkedHashMap<>();
-  private final List<Column> columns = new ArrayList<>();
+  private final List<Column> reasons = new ArrayList<>(List.of(col(Input.ERROR)));
+  private final List<Member> members = new ArrayList<>();
+  private final List<Column> files = new ArrayList<>();
+  private final List<Column> columns = new ArrayList<>(List.of(col(Input.PATH)));
   private Dataset<Row> rows;
-  private Column kept = lit(true);
+  private Column condition = lit(true);
 
   Product(Dataset<Row> rows, Format format) {
     this.rows = rows;
     this.format = format;
   }
 
-  /** Makes a column that later expressions can name, and returns its type. */
-  DataType define(String name, Column value) {
-    String reason = "reason " + reasons.size();
+  /** Makes a column that later expressions can name. */
+  void define(String name, Column value) {
+    String reason = "ocellus reason " + reasons.size();
     rows =
-        rows.select(
-            col("*"),
-            ImageFunctions.try_img(value).as(name),
-            ImageFunctions.img_error(value).as(reason));
+        rows.withColumns(
+            new TreeMap<>(
+                Map.of(
+                    name,
+                    callsImages(value) ? ImageFunctions.try_img(value) : value,
+                    reason,
+                    callsImages(value)
+                        ? ImageFunctions.img_error(value)
+                        : lit(null).cast("string"))));
     reasons.add(col(reason));
-    return rows.schema().apply(name).dataType();
   }
 
-  /** Gives the image's bytes, which file formats write under the key and this name. */
-  Column encoded(String fileName, Column image) {
-    Column file = format.encode(image);
-    reasons.add(ImageFunctions.img_error(file));
-    addFile(fileName + format.extension(), ImageFunctions.try_img(file));
-    return ImageFunctions.try_img(file);
+  DataType typeOf(Column value) {
+    return rows.select(value).schema().fields()[0].dataType();
   }
 
-  void addFile(String suffix, Column bytes) {
-    files.put(suffix, bytes);
+  /** The input's image. */
+  Column image(DecodeMode mode) {
+    Column content = col(Input.CONTENT);
+    if (!ColumnTypes.isImage(typeOf(content))) {
+      return ImageFunctions.img_decode(content, mode.name());
+    }
+    return mode == DecodeMode.GRAY ? ImageFunctions.img_gray(content) : content;
+  }
+
+  /** Has the value written as a file under this name, and gives the file's bytes. */
+  Column addFile(String name, Column value) {
+    DataType type = typeOf(value);
+    Member member = Member.of(name, type);
+    Column bytes = member.bytes(value, type, format);
+    if (ColumnTypes.isImage(type)) {
+      reasons.add(ImageFunctions.img_error(bytes));
+      bytes = ImageFunctions.try_img(bytes);
+    }
+    members.add(member);
+    files.add(bytes.as("file " + files.size()));
+    return bytes;
   }
 
   /** For Parquet. */
@@ -59,26 +97,43 @@ final class Product {
     columns.add(value.as(name));
   }
 
-  void keepOnly(Column condition) {
-    kept = condition.eqNullSafe(true);
+  void keepOnly(Column isKept) {
+    condition = isKept;
   }
 
   Format format() {
     return format;
   }
 
-  List<String> suffixes() {
-    return List.copyOf(files.keySet());
+  List<Member> members() {
+    return List.copyOf(members);
   }
 
-  /** Each row's path, key, reason for failing, whether it is kept, and its files or columns. */
   Dataset<Row> results() {
-    Column payload =
-        format == Format.PARQUET
-            ? struct(columns.toArray(Column[]::new))
-            : array(files.values().toArray(Column[]::new));
-    Column reason = coalesce(reasons.toArray(Column[]::new));
+    // A row that the condition rules out has not failed, whatever else is wrong with it.
+    Column reason =
+        functions.when(
+            functions.not(condition.eqNullSafe(false)),
+            functions.coalesce(reasons.toArray(Column[]::new)));
     return rows.select(
-        col("path"), col("key"), reason.as("reason"), kept.as("kept"), payload.as("payload"));
+        col(Input.PATH),
+        col(Input.KEY),
+        col(Input.NAME),
+        col(Input.SKIPPED),
+        reason.as("reason"),
+        condition.eqNullSafe(true).as("kept"),
+        functions
+            .struct((format == Format.PARQUET ? columns : files).toArray(Column[]::new))
+            .as("payload"));
+  }
+
+  private boolean callsImages(Column value) {
+    LogicalPlan plan = rows.select(col("*"), value).queryExecution().analyzed();
+    if (plan.exists(node -> node instanceof Window || node instanceof Generate)) {
+      throw new Refusal(
+          "an expression must give one value from one row, but is %s".formatted(value));
+    }
+    return Seqs.<Expression>list(plan.expressions()).stream()
+        .anyMatch(each -> each.exists(ImageCall.class::isInstance));
   }
 }

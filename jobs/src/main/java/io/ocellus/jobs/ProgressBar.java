@@ -42,11 +42,15 @@ final class ProgressBar implements AutoCloseable {
 
   private synchronized void draw() {
     long count = Math.min(done.getAsLong(), total);
-    int steps = (int) (count * STEPS / total);
+    int steps = (int) (count * STEPS / Math.max(total, 1));
     if (!timer.isShutdown() && (onTerminal || steps > stepsDrawn)) {
       String bar = "#".repeat(steps) + ".".repeat(STEPS - steps);
       out.printf(
-          Locale.ROOT, onTerminal ? "\r[%s] %,d of %,d" : "[%s] %,d of %,d%n", bar, count, total);
+          Locale.ROOT,
+          onTerminal ? "\r[%s] %,d of %,d parts" : "[%s] %,d of %,d parts%n",
+          bar,
+          count,
+          total);
       out.flush();
       stepsDrawn = steps;
     }

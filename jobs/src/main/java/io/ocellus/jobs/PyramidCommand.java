@@ -2,6 +2,7 @@ package io.ocellus.jobs;
 
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.spark.ImageFunctions;
+import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.sql.Catalog;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
@@ -35,12 +36,12 @@ final class PyramidCommand extends FolderCommand {
       throw new Refusal(
           "--levels is %d, but must be from 1 to %d".formatted(levels, Catalog.MOST_LEVELS));
     }
-    Column pyramid = ImageFunctions.img_gaussian_pyramid(decoded(mode), levels);
+    Column pyramid = ImageFunctions.img_gaussian_pyramid(product.image(mode), levels);
     product.addColumn(
         "pyramid",
         functions.array(
             IntStream.range(0, levels)
-                .mapToObj(level -> product.encoded("." + level, pyramid.getItem(level)))
+                .mapToObj(level -> product.addFile(String.valueOf(level), pyramid.getItem(level)))
                 .toArray(Column[]::new)));
   }
 }

@@ -3,19 +3,20 @@ package io.ocellus.jobs;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.struct;
-import static org.apache.spark.sql.functions.to_json;
 
+import io.ocellus.spark.sink.Member;
 import io.ocellus.spark.sql.ColumnTypes;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,14 +25,16 @@ import picocli.CommandLine.Option;
     name = "run",
     description = "Compute SQL expressions over the column `content` of each image.")
 final class RunCommand extends FolderCommand {
-  private static final Pattern NAMED = Pattern.compile("(?is)(.+)\\sAS\\s+([a-z]\\w*)\\s*");
-  private static final Set<String> INPUT_COLUMNS = Set.of("path", "key", "content", "unreadable");
+  private static final Pattern NAMED = Pattern.compile("(?is)(.+)\\sAS\\s+([a-z_]\\w*)\\s*");
+  private static final Set<String> RESERVED = Set.of(Input.PATH, Input.KEY, Input.CONTENT);
+  private static final String IS_KEPT = "ocellus kept";
 
   @Option(
       names = "--expr",
       required = true,
       paramLabel = "'SQL AS name'",
-      description = "A result. It may use the names before it.")
+      description =
+          "A result. It may use the names before it. One that starts with _ is not written.")
   private List<String> expressions;
 
   @Option(
@@ -43,56 +46,68 @@ final class RunCommand extends FolderCommand {
   @Option(
       names = "--keep",
       paramLabel = "COLUMN",
-      description = "Also write this column of the input: content or key.")
+      description = "Also write this column of the input.")
   private List<String> kept = new ArrayList<>();
 
   @Override
   void describe(Product product) {
-    Set<String> taken = new HashSet<>(INPUT_COLUMNS);
-    List<Column> values = new ArrayList<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<String> written = new ArrayList<>();
     for (String expression : expressions) {
       Matcher named = NAMED.matcher(expression);
-      if (!named.matches() || !taken.add(named.group(2).toLowerCase(Locale.ROOT))) {
+      if (!named.matches()
+          || RESERVED.contains(named.group(2).toLowerCase(Locale.ROOT))
+          || !names.add(named.group(2))) {
         throw new Refusal(
             "--expr must be 'SQL AS name' with a name that is not yet taken, but is '%s'"
                 .formatted(expression));
       }
-      add(product, named.group(2), product.define(named.group(2), expr(named.group(1))), values);
-    }
-    for (String name : kept) {
-      if (!name.equals("content") && !name.equals("key")) {
-        throw new Refusal("--keep is '%s', but must be content or key".formatted(name));
+      product.define(named.group(2), expr(named.group(1)));
+      if (!named.group(2).startsWith("_")) {
+        written.add(named.group(2));
       }
-      add(
-          product,
-          name,
-          name.equals("content") ? DataTypes.BinaryType : DataTypes.StringType,
-          values);
     }
-    if (!values.isEmpty()) {
-      product.addFile(
-          ".json", to_json(struct(values.toArray(Column[]::new))).cast(DataTypes.BinaryType));
+    kept.stream().filter(names::add).forEach(written::add);
+    if (written.isEmpty()) {
+      throw new Refusal("there is nothing to write: a name that starts with _ is only a step");
+    }
+    try {
+      write(product, written);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(String.valueOf(e.getMessage()));
     }
     if (condition != null) {
-      if (!product.define("is kept", expr(condition)).equals(DataTypes.BooleanType)) {
+      product.define(IS_KEPT, expr(condition));
+      if (!product.typeOf(col(IS_KEPT)).equals(DataTypes.BooleanType)) {
         throw new Refusal(
             "--where must be true or false for each row, but is '%s'".formatted(condition));
       }
-      product.keepOnly(col("is kept"));
+      product.keepOnly(col(IS_KEPT));
     }
   }
 
-  /** In a folder, images and bytes get a file each, and the other values share one. */
-  private static void add(Product product, String name, DataType type, List<Column> values) {
-    if (ColumnTypes.isImage(type)) {
-      product.addColumn(name, product.encoded("." + name, col(name)));
-      return;
+  /** Images, bytes and names such as txt get a file each, and the other values share one. */
+  private static void write(Product product, List<String> names) {
+    List<Column> values = new ArrayList<>();
+    boolean hasSidecars = false;
+    for (String name : names) {
+      Column value = col(Member.quoted(name));
+      DataType type = product.typeOf(value);
+      boolean isFile =
+          Member.holdsFiles(type)
+              || Member.isExtension(name)
+              || type.existsRecursively(ColumnTypes::isImage);
+      Column bytes = isFile ? product.addFile(name, value) : value;
+      if (!isFile) {
+        values.add(value);
+      }
+      hasSidecars |= isFile && (type instanceof MapType || name.equalsIgnoreCase("json"));
+      if (!name.equalsIgnoreCase(Input.PATH)) {
+        product.addColumn(name, ColumnTypes.isImage(type) ? bytes : value);
+      }
     }
-    product.addColumn(name, col(name));
-    if (type.equals(DataTypes.BinaryType)) {
-      product.addFile("." + name, col(name));
-    } else {
-      values.add(col(name));
+    if (!values.isEmpty()) {
+      product.addFile(hasSidecars ? "values.json" : "json", struct(values.toArray(Column[]::new)));
     }
   }
 }

@@ -13,6 +13,8 @@ import javax.imageio.ImageReader;
 final class BmpFile extends WholeImage {
   private static final int INFO_SIZE_AT = 14;
   private static final int OS2_INFO_SIZE = 12;
+  private static final int WIDTH_AT = 18;
+  private static final int HEIGHT_AT = 22;
   private static final int COMPRESSION_AT = 30;
   private static final int BIT_FIELDS = 3;
 
@@ -29,6 +31,14 @@ final class BmpFile extends WholeImage {
     if (in.getInt(INFO_SIZE_AT) != OS2_INFO_SIZE
         && Integer.compareUnsigned(in.getInt(COMPRESSION_AT), BIT_FIELDS) > 0) {
       throw ImageFiles.unsupported("a BMP with compression " + in.getInt(COMPRESSION_AT));
+    }
+    int width = in.getInt(WIDTH_AT);
+    int height = Math.abs(in.getInt(HEIGHT_AT));
+    // The JDK refuses such a header without saying how large it is.
+    if (in.getInt(INFO_SIZE_AT) != OS2_INFO_SIZE
+        && width > 0
+        && (long) width * height > Integer.MAX_VALUE / 4) {
+      return new BmpFile(Header.plain("bmp", width, height, 3, 8), file);
     }
     return new BmpFile(JdkReader.read("BMP", file, BmpFile::header), file);
   }

@@ -56,11 +56,12 @@ class FormatsTest {
       Image image =
           Pictures.waves(random, new Shape(side, 1 + random.nextInt(20), channels, depth));
       byte[] file =
-          OpenCv.encode(
-              extension,
-              image,
-              extension.equals(".webp") ? IMWRITE_WEBP_QUALITY : IMWRITE_PXM_BINARY,
-              option);
+          switch (extension) {
+            case ".webp" -> OpenCv.encode(extension, image, IMWRITE_WEBP_QUALITY, option);
+            case ".pbm", ".pgm", ".ppm" ->
+                OpenCv.encode(extension, image, IMWRITE_PXM_BINARY, option);
+            default -> OpenCv.encode(extension, image);
+          };
       Image color = OpenCv.decode(file, IMREAD_COLOR);
 
       Pictures.assertSame(decode(file, DecodeMode.COLOR), color, "color");

@@ -22,6 +22,7 @@ import picocli.CommandLine.Spec;
 public final class BenchCommand implements Callable<Integer> {
   enum Part {
     JOBS,
+    FILES,
     HOST,
     DEVICE,
     OPERATORS,
@@ -42,7 +43,7 @@ public final class BenchCommand implements Callable<Integer> {
       names = "--parts",
       split = ",",
       defaultValue = "jobs,host,device",
-      description = "What to do, in order: jobs, prepare, host, device, operators or tune.")
+      description = "What to do, in order: jobs, prepare, files, host, device, operators or tune.")
   private List<Part> parts;
 
   @Option(
@@ -74,6 +75,8 @@ public final class BenchCommand implements Callable<Integer> {
         new JobBench(spark, engine, out).run(files.files(), rows);
       } else if (part == Part.PREPARE) {
         new JobBench(spark, engine, out).prepare(files.files(), rows);
+      } else if (part == Part.FILES) {
+        new FilesBench(session.open(), out).run(files.files(), rows);
       } else if (part == Part.HOST) {
         new HostBench(files, out).run();
       } else if (!engine.usesOpenCl()) {

@@ -1,7 +1,7 @@
 package io.ocellus.jobs.bench;
 
 import io.ocellus.engine.Engine;
-import io.ocellus.jobs.files.Folder;
+import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.plan.ImageBatchExec;
 import java.io.IOException;
@@ -104,7 +104,7 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
           "live heap at the end: %d MiB%n",
           ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20);
     } finally {
-      Folder.at(work.toUri().toString(), spark.sparkContext().hadoopConfiguration()).delete();
+      Folder.at(work.toUri().toString(), spark.sparkContext().hadoopConfiguration()).delete("");
     }
   }
 
@@ -140,8 +140,15 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
     }
   }
 
-  /** The first run is the cold one. */
   private void time(String name, long rows, Runnable job) {
+    time(out, name, rows, job);
+    if (engine.usesOpenCl()) {
+      out.println("  pools: " + engine.memoryUse());
+    }
+  }
+
+  /** The first run is the cold one. */
+  static void time(PrintWriter out, String name, long rows, Runnable job) {
     StringBuilder times = new StringBuilder();
     double best = Double.MAX_VALUE;
     for (int run = 0; run < RUNS; run++) {
@@ -153,8 +160,5 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
     }
     out.printf(
         Locale.ROOT, "job %s: %,.0f images/s (runs in seconds:%s)%n", name, rows / best, times);
-    if (engine.usesOpenCl()) {
-      out.println("  pools: " + engine.memoryUse());
-    }
   }
 }

@@ -67,7 +67,7 @@ public final class ColumnTypes {
     return DataType.equalsIgnoreCaseAndNullability(type, IMAGE);
   }
 
-  static boolean isNamedFile(DataType type) {
+  public static boolean isNamedFile(DataType type) {
     return DataType.equalsIgnoreCaseAndNullability(type, NAMED_FILE);
   }
 

@@ -1,0 +1,105 @@
+package io.ocellus.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ocellus.spark.OcellusExtensions;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A folder with one photo, and the command line in this JVM. */
+abstract class CommandFixture {
+  record Outcome(int code, String out, String err) {}
+
+  static final Path CAT = Path.of("../src/samples/chelsea.jpg").toAbsolutePath();
+
+  /** The first 16 hex digits of the SHA-256 of cv2.Canny(cv2.imread(CAT, 0), 100, 200). */
+  static final String CAT_EDGES = "2ba423a20ae7b66d";
+
+  /** viewfs stands for the file systems that are reached through Hadoop. */
+  static final SparkSession SPARK =
+      SparkSession.builder()
+          .master("local[2]")
+          .config("spark.ui.enabled", false)
+          .config("spark.sql.extensions", OcellusExtensions.class.getName())
+          .config(
+              "spark.hadoop.fs.viewfs.mounttable.test.link./mount",
+              Path.of(System.getProperty("java.io.tmpdir")).toUri().toString())
+          .getOrCreate();
+
+  @TempDir Path work;
+  Path in;
+  Path out;
+
+  @BeforeEach
+  void makeInput() throws IOException {
+    in = Files.createDirectory(work.resolve("in"));
+    out = work.resolve("out");
+    Files.copy(CAT, in.resolve("cat.jpg"));
+  }
+
+  static void assertRefused(String reason, Object... words) {
+    Outcome outcome = ocellus(words);
+    assertThat(outcome.code()).as(reason).isEqualTo(1);
+    assertThat(outcome.err().lines())
+        .singleElement()
+        .asString()
+        .startsWith("ocellus: ")
+        .contains(reason);
+  }
+
+  static Outcome ocellus(Object... words) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int code =
+        Main.commandLine()
+            .setOut(new PrintWriter(out, true))
+            .setErr(new PrintWriter(err, true))
+            .execute(Arrays.stream(words).map(String::valueOf).toArray(String[]::new));
+    return new Outcome(code, out.toString(), err.toString());
+  }
+
+  List<String> errors() {
+    return SPARK
+        .read()
+        .json(out + "/_errors/*")
+        .selectExpr("concat(substring_index(path, '/', -1), ': ', reason)")
+        .collectAsList()
+        .stream()
+        .map(row -> row.getString(0))
+        .toList();
+  }
+
+  static Path named(Path folder, String encodedName) {
+    return Path.of(URI.create(folder.toUri().toString().replaceAll("/$", "") + "/" + encodedName));
+  }
+
+  static String digest(byte[] png) throws IOException {
+    BufferedImage image = ImageIO.read(new ByteArrayInputStream(png));
+    return DigestUtils.sha256Hex(((DataBufferByte) image.getRaster().getDataBuffer()).getData())
+        .substring(0, 16);
+  }
+
+  static List<String> tree(Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(path -> !Files.isDirectory(path))
+          .map(path -> folder.relativize(path).toString())
+          .sorted()
+          .toList();
+    }
+  }
+}

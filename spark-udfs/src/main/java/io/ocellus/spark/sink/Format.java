@@ -1,0 +1,20 @@
+package io.ocellus.spark.sink;
+
+import io.ocellus.spark.ImageFunctions;
+import org.apache.spark.sql.Column;
+
+/** How images are written. */
+public enum Format {
+  PNG,
+  PNG1,
+  JPEG,
+  TIFF,
+  /** WebDataset shards, whose images are PNG files. */
+  TAR,
+  /** A table, whose images are PNG bytes. Only the jobs write it. */
+  PARQUET;
+
+  public Column encode(Column image) {
+    return ImageFunctions.img_encode(image, this == TAR || this == PARQUET ? PNG.name() : name());
+  }
+}

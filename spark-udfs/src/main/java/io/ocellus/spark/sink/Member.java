@@ -1,0 +1,160 @@
+package io.ocellus.spark.sink;
+
+import io.ocellus.codec.ImageFiles;
+import io.ocellus.spark.files.Kind;
+import io.ocellus.spark.sql.ColumnTypes;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * How a column of bytes is named beside its row's key.
+ *
+ * @param name what follows the key and a dot; it may be empty
+ */
+public record Member(String name, Naming naming) implements Serializable {
+  /** Where the rest of a file's name comes from. */
+  public enum Naming {
+    AS_IT_IS,
+    /** An image's bytes give its extension. */
+    BY_CONTENT,
+    /** The column is a map, with a file for each entry. */
+    BY_ENTRY
+  }
+
+  private static final Set<String> IMAGE_EXTENSIONS =
+      Set.of("bmp", "gif", "jpeg", "jpg", "pbm", "pgm", "png", "pnm", "ppm", "tif", "tiff", "webp");
+
+  /** The member for a column. A name that is an extension, such as {@code txt}, gets no other. */
+  public static Member of(String name, DataType type) {
+    if (isFiles(type)) {
+      return new Member(name, Naming.BY_ENTRY);
+    }
+    if (isExtension(name)) {
+      return new Member(name, Naming.AS_IT_IS);
+    }
+    if (holdsFiles(type)) {
+      return new Member(name, Naming.BY_CONTENT);
+    }
+    return new Member(name + (isNested(type) ? ".json" : ".txt"), Naming.AS_IT_IS);
+  }
+
+  public static boolean isExtension(String name) {
+    return Kind.of("x." + name) == Kind.SIDECAR || IMAGE_EXTENSIONS.contains(extension(name));
+  }
+
+  /** Whether values of this type are files already, or become files by being encoded. */
+  public static boolean holdsFiles(DataType type) {
+    return type.equals(DataTypes.BinaryType)
+        || ColumnTypes.isImage(type)
+        || ColumnTypes.isNamedFile(type)
+        || isFiles(type);
+  }
+
+  /** A column's name as Spark's parser takes it. */
+  public static String quoted(String column) {
+    return "`" + column.replace("`", "``") + "`";
+  }
+
+  /** The bytes to write for a column's value. */
+  public Column bytes(Column value, DataType type, Format format) {
+    if (ColumnTypes.isImage(type)) {
+      return encoding(format).encode(value);
+    }
+    if (ColumnTypes.isNamedFile(type)) {
+      return value.getField("bytes");
+    }
+    if (holdsFiles(type)) {
+      return value;
+    }
+    if (type.existsRecursively(ColumnTypes::isImage)) {
+      throw new IllegalArgumentException(
+          "'%s' holds images inside an array or a struct; give each a column of its own, as in %s[0]"
+              .formatted(name.replaceFirst("\\.json$", ""), name.replaceFirst("\\.json$", "")));
+    }
+    return (isNested(type) ? functions.to_json(value) : value.cast(DataTypes.StringType))
+        .cast(DataTypes.BinaryType);
+  }
+
+  /**
+   * A row's files by their suffixes. The members' columns start at this ordinal; NULL is no file.
+   */
+  public static Map<String, byte[]> files(List<Member> members, InternalRow row, int ordinal)
+      throws BadName {
+    Map<String, byte[]> files = new LinkedHashMap<>();
+    for (int i = 0; i < members.size(); i++) {
+      if (!row.isNullAt(ordinal + i)) {
+        members.get(i).addTo(files, row, ordinal + i);
+      }
+    }
+    return files;
+  }
+
+  private void addTo(Map<String, byte[]> files, InternalRow row, int ordinal) throws BadName {
+    if (naming == Naming.BY_ENTRY) {
+      MapData entries = row.getMap(ordinal);
+      for (int i = 0; i < entries.numElements(); i++) {
+        if (!entries.valueArray().isNullAt(i)) {
+          add(files, "." + entries.keyArray().getUTF8String(i), entries.valueArray().getBinary(i));
+        }
+      }
+      return;
+    }
+    byte[] bytes = row.getBinary(ordinal);
+    String extension = naming == Naming.BY_CONTENT ? ImageFiles.extension(bytes) : null;
+    add(
+        files,
+        (name.isEmpty() ? "" : "." + name) + (extension == null ? "" : "." + extension),
+        bytes);
+  }
+
+  private static void add(Map<String, byte[]> files, String suffix, byte[] bytes) throws BadName {
+    if (suffix.contains("/")) {
+      throw new BadName("the extension '%s' has a slash".formatted(suffix));
+    }
+    if (files.put(suffix, bytes) != null) {
+      throw new BadName("two of a row's files end in '%s'".formatted(suffix));
+    }
+  }
+
+  private Format encoding(Format format) {
+    if (naming != Naming.AS_IT_IS) {
+      return format;
+    }
+    return switch (extension(name)) {
+      case "png" -> format == Format.PNG1 ? format : Format.PNG;
+      case "jpg", "jpeg" -> Format.JPEG;
+      case "tif", "tiff" -> Format.TIFF;
+      default ->
+          throw new IllegalArgumentException(
+              "an image cannot be written as '%s'; its name may end in png, jpg or tif"
+                  .formatted(name));
+    };
+  }
+
+  private static String extension(String name) {
+    return name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+  }
+
+  private static boolean isNested(DataType type) {
+    return type instanceof StructType || type instanceof ArrayType || type instanceof MapType;
+  }
+
+  private static boolean isFiles(DataType type) {
+    return type instanceof MapType map
+        && map.keyType().equals(DataTypes.StringType)
+        && map.valueType().equals(DataTypes.BinaryType);
+  }
+}

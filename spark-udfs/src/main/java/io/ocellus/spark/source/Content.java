@@ -1,0 +1,60 @@
+package io.ocellus.spark.source;
+
+import io.ocellus.codec.ImageFiles;
+import io.ocellus.image.ImageException;
+import io.ocellus.spark.files.Folder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A file's bytes, or why there are none. */
+record Content(byte @Nullable [] bytes, @Nullable String error, boolean isSkipped) {
+  static final Content UNREAD = new Content(null, null, false);
+  static final Content SKIPPED = new Content(null, null, true);
+
+  /** A larger file is read only if it starts as an image does, so that a film fills no heap. */
+  static final long SMALL = 64 << 20;
+
+  /** Spark copies a row several times. */
+  private static final int HEAP_SHARE = 6;
+
+  private static final long LARGEST = Integer.MAX_VALUE - (1 << 16);
+
+  static Content of(byte[] bytes) {
+    return new Content(bytes, null, false);
+  }
+
+  static Content failed(String error) {
+    return new Content(null, error, false);
+  }
+
+  static Content unreadable(IOException failure) {
+    return failed("the file cannot be read: " + Folder.reason(failure));
+  }
+
+  static Content read(InputStream in, long length) throws IOException {
+    byte[] head = in.readNBytes(ImageFiles.HEAD_BYTES);
+    try {
+      if (length > SMALL) {
+        ImageFiles.requireSupported(head);
+      }
+    } catch (ImageException e) {
+      return failed(String.valueOf(e.getMessage()));
+    }
+    if (length > LARGEST) {
+      return failed("the file is larger than 2 GB");
+    }
+    if (length > Runtime.getRuntime().maxMemory() / HEAP_SHARE) {
+      return failed(
+          "the file has %d MB, and the executor's heap must be %d times that"
+              .formatted(length >> 20, HEAP_SHARE));
+    }
+    byte[] bytes = Arrays.copyOf(head, (int) length);
+    int rest = bytes.length - head.length;
+    if (rest < 0 || in.readNBytes(bytes, head.length, rest) < rest || in.read() >= 0) {
+      throw new IOException("its length is not the listed one");
+    }
+    return of(bytes);
+  }
+}

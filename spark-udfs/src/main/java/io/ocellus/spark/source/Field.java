@@ -1,0 +1,67 @@
+package io.ocellus.spark.source;
+
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** The source's columns. Those that start with an underscore come only when asked for by name. */
+public enum Field {
+  PATH("path", DataTypes.StringType),
+  KEY("key", DataTypes.StringType),
+  LENGTH("length", DataTypes.LongType),
+  CONTENT("content", DataTypes.BinaryType),
+  SIDECARS("sidecars", DataTypes.createMapType(DataTypes.StringType, DataTypes.BinaryType, false)),
+  ERROR("_error", DataTypes.StringType),
+  SKIPPED("_skipped", DataTypes.BooleanType),
+  NAME("_name", DataTypes.StringType);
+
+  private final String column;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Spark's types are values.
+  private final DataType type;
+
+  Field(String column, DataType type) {
+    this.column = column;
+    this.type = type;
+  }
+
+  static Field named(String column) {
+    return Arrays.stream(values())
+        .filter(field -> field.column.equals(column))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  public String column() {
+    return column;
+  }
+
+  DataType type() {
+    return type;
+  }
+
+  boolean isHidden() {
+    return column.startsWith("_");
+  }
+
+  @Nullable Object of(Sample sample) {
+    return switch (this) {
+      case PATH -> UTF8String.fromString(sample.path());
+      case KEY -> UTF8String.fromString(sample.key());
+      case LENGTH -> sample.length();
+      case CONTENT -> sample.content().bytes();
+      case SIDECARS ->
+          new ArrayBasedMapData(
+              new GenericArrayData(
+                  sample.sidecars().keySet().stream().map(UTF8String::fromString).toArray()),
+              new GenericArrayData(sample.sidecars().values().toArray()));
+      case ERROR -> UTF8String.fromString(sample.content().error());
+      case SKIPPED -> sample.content().isSkipped();
+      case NAME -> UTF8String.fromString(sample.name());
+    };
+  }
+}

@@ -1,0 +1,180 @@
+package io.ocellus.spark;
+
+import static io.ocellus.spark.Trees.files;
+import static io.ocellus.spark.Trees.lines;
+import static io.ocellus.spark.Trees.run;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SinkTest {
+  private final SparkSession spark = Sessions.on("java");
+  @TempDir Path work;
+  private Path out;
+
+  @BeforeEach
+  void nameOutput() {
+    out = work.resolve("out");
+  }
+
+  @Test
+  void eachColumnIsAFileBesideTheKey() throws IOException {
+    writer(
+            "jpeg",
+            "SELECT 'a b/%41' AS key, content, img_resize(content, 9, 7) AS small, img_resize(content, 5, 4) AS png,"
+                + " 'a cat' AS txt, 3 AS cls, 0.5 AS score, struct(1 AS x) AS meta, binary(NULL) AS absent,"
+                + " map('yaml', binary('y')) AS sidecars FROM photos WHERE id = 1")
+        .save();
+    assertThat(files(out))
+        .containsExactly(
+            "_SUCCESS",
+            "a b/%41.cls",
+            "a b/%41.content.jpg",
+            "a b/%41.meta.json",
+            "a b/%41.png",
+            "a b/%41.score.txt",
+            "a b/%41.small.jpg",
+            "a b/%41.txt",
+            "a b/%41.yaml");
+    assertThat(out.resolve("a b/%41.content.jpg")).hasBinaryContent(Sessions.sample("chelsea"));
+    assertThat(out.resolve("a b/%41.meta.json")).hasContent("{\"x\":1}");
+    assertThat(lines(read(), "concat_ws(' ', img_info(content).format, img_info(content).width)"))
+        .containsExactly("jpeg 451", "png 5", "jpeg 9");
+  }
+
+  @Test
+  void gnuTarAndPythonReadOurShards() throws Exception {
+    String key = "é/" + "n".repeat(120);
+    writer(
+            "tar",
+            "SELECT concat('"
+                + key
+                + "', id) AS key, content AS jpg, id AS cls FROM photos WHERE id < 5")
+        .option("shardSize", 3)
+        .save();
+    assertThat(files(out))
+        .containsExactly("_SUCCESS", "part-000-00000-000.tar", "part-000-00000-001.tar");
+    String shard = files(out).get(2);
+    String list = run(out, "tar", "-tf", shard);
+    assertThat(list.lines()).hasSize(4).allMatch(name -> name.matches(key + "\\d\\.(jpg|cls)"));
+    assertThat(
+            run(
+                out,
+                "python3",
+                "-c",
+                "import sys, tarfile\nfor m in tarfile.open(sys.argv[1]): print(m.name)",
+                shard))
+        .isEqualTo(list);
+    assertThat(
+            lines(
+                read().where("key = concat('" + key + "', string(sidecars['cls']))"),
+                "md5(content)"))
+        .containsExactlyInAnyOrderElementsOf(
+            lines(spark.table("photos").where("id < 5"), "md5(content)"));
+  }
+
+  @Test
+  void aNameCannotLeaveTheFolder() throws IOException {
+    for (String format : List.of("png", "tar")) {
+      for (String key : List.of("../x", "a/../../x", work + "/x", "", "a/", "_ocellus/x")) {
+        assertThatThrownBy(
+                () ->
+                    writer(format, "SELECT '" + key + "' AS key, 'x' AS txt")
+                        .mode("overwrite")
+                        .save())
+            .hasMessageContaining("the name '" + key);
+      }
+      assertThatThrownBy(
+              () ->
+                  writer(format, "SELECT 'k' AS key, map('/../../x', binary('x')) AS m")
+                      .mode("overwrite")
+                      .save())
+          .hasMessageContaining("has a slash");
+    }
+    assertThat(files(work)).isEmpty();
+  }
+
+  @Test
+  void twoRowsWithOneNameAreAnError() {
+    for (String format : List.of("png", "tar")) {
+      for (String rows :
+          List.of(
+              "id AS txt FROM range(0, 2, 1, 1)",
+              "id AS txt FROM range(0, 2, 1, 2)",
+              "1 AS txt FROM range(0, 2, 1, 2)")) {
+        assertThatThrownBy(
+                () -> writer(format, "SELECT 'k' AS key, " + rows).mode("overwrite").save())
+            .hasMessageContaining("two rows have the name 'k");
+        assertThat(out.resolve("_SUCCESS")).doesNotExist();
+      }
+    }
+  }
+
+  @Test
+  void aFailedTaskPublishesNoShardAndResumingAddsOnlyWhatIsMissing() throws IOException {
+    String rows = "SELECT id AS key, binary(%s) AS jpg FROM range(0, 8, 1, 2)";
+    assertThatThrownBy(
+            () ->
+                writer("tar", rows.formatted("if(id < 3, 'old', raise_error('stop'))"))
+                    .option("shardSize", 1)
+                    .save())
+        .hasMessageContaining("stop");
+    assertThat(files(out)).isEmpty();
+
+    writer("tar", rows.formatted("'old'") + " WHERE id < 5")
+        .option("resume", true)
+        .option("shardSize", 1)
+        .save();
+    Files.delete(out.resolve(files(out).get(1)));
+    writer("tar", rows.formatted("if(id BETWEEN 1 AND 4, raise_error('redone'), 'new')"))
+        .option("resume", true)
+        .save();
+    assertThat(lines(read(), "concat(key, string(content))"))
+        .containsExactlyInAnyOrder("0new", "1old", "2old", "3old", "4old", "5new", "6new", "7new");
+  }
+
+  @Test
+  void saveModesLoseNothing() throws IOException {
+    writer("png", "SELECT 'a' AS key, binary('1') AS jpg").save();
+    DataFrameWriter<Row> other = writer("png", "SELECT 'b' AS key, binary('2') AS jpg");
+    assertThatThrownBy(other::save).hasMessageContaining("exists");
+    other.mode("ignore").save();
+    assertThat(files(out)).containsExactly("_SUCCESS", "a.jpg");
+    other.mode("append").save();
+    for (String source : List.of("ocellus", "binaryFile")) {
+      spark.read().format(source).load(out.toString()).createOrReplaceTempView("back");
+      assertThatThrownBy(
+              () -> writer("png", "SELECT 'c' AS key, content FROM back").mode("overwrite").save())
+          .hasMessageContaining("the query reads it");
+    }
+    assertThatThrownBy(() -> writer("png", "SELECT 1 AS id").mode("overwrite").save())
+        .hasMessageContaining("takes the column 'key'");
+    assertThat(files(out)).containsExactly("_SUCCESS", "a.jpg", "b.jpg");
+    other.mode("overwrite").save();
+    assertThat(files(out)).containsExactly("_SUCCESS", "b.jpg");
+  }
+
+  private DataFrameWriter<Row> writer(String format, String query) {
+    return spark
+        .sql(query)
+        .write()
+        .format("ocellus")
+        .option("format", format)
+        .option("path", out.toString());
+  }
+
+  private Dataset<Row> read() {
+    return spark.read().format("ocellus").load(out.toString());
+  }
+}

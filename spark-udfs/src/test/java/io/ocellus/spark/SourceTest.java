@@ -1,0 +1,178 @@
+package io.ocellus.spark;
+
+import static io.ocellus.spark.Trees.lines;
+import static io.ocellus.spark.Trees.put;
+import static io.ocellus.spark.Trees.run;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SourceTest {
+  private static final byte[] CAT = Sessions.sample("chelsea");
+  private static final String LONG = "long/" + "n".repeat(120);
+
+  private final SparkSession spark = Sessions.on("java");
+  @TempDir Path work;
+
+  @Test
+  void keepsOddFilesAndCountsTheSkipped() throws Exception {
+    for (String name :
+        List.of(
+            "_DSC1.jpg",
+            ".hidden.jpg",
+            "a=1/b c[1]:%41.jpg",
+            "_under/x",
+            "x.txt",
+            "._x.jpg",
+            "a=1/Thumbs.db",
+            ".DS_Store")) {
+      put(work, name, CAT);
+    }
+    put(work, "empty.jpg", new byte[0]);
+    for (String name : List.of("caf%C3%A9.jpg", "latin%E9.jpg")) {
+      Files.write(Path.of(URI.create(work.toUri() + name)), CAT);
+    }
+    Files.createSymbolicLink(work.resolve("dangling.jpg"), work.resolve("nowhere"));
+    run(work, "mkfifo", "pipe.jpg");
+
+    Dataset<Row> files = read(work);
+    assertThat(files.columns()).containsExactly("path", "key", "length", "content", "sidecars");
+    Dataset<Row> query = files.selectExpr("concat_ws(' ', key, img_info(content).width, _error)");
+    assertThat(query.collectAsList().stream().map(row -> row.getString(0)))
+        .containsExactlyInAnyOrder(
+            "_DSC1.jpg 451",
+            ".hidden.jpg 451",
+            "a=1/b c[1]:%41.jpg 451",
+            "_under/x 451",
+            "café.jpg 451",
+            "latin%E9.jpg 451",
+            "empty.jpg",
+            "dangling.jpg the file cannot be read: it is missing",
+            "pipe.jpg the file cannot be read: it is not a regular file");
+    List<SparkPlan> plan = Sessions.operators(query);
+    assertThat(plan.get(plan.size() - 1).metrics().apply("skipped").value()).isEqualTo(4);
+    assertThat(lines(files.where("key = '_under/x'"), "path"))
+        .containsExactly("file:" + work.toRealPath() + "/_under/x");
+  }
+
+  @Test
+  void readsNoFileUnlessContentIsSelected() throws IOException {
+    Path file = put(work, "cat.jpg", CAT);
+    Dataset<Row> files = read(work);
+    assertThat(files.count()).isEqualTo(1);
+    Files.delete(file);
+    Dataset<Row> sizes = files.select("length");
+    assertThat(sizes.collectAsList().get(0).getLong(0)).isEqualTo(CAT.length);
+    List<SparkPlan> plan = Sessions.operators(sizes);
+    assertThat(plan.get(plan.size() - 1).metrics().apply("unreadable").value()).isZero();
+    assertThat(lines(files, "_error")).containsExactly("the file cannot be read: it is missing");
+  }
+
+  @Test
+  void takesGlobsFilesAndSeveralPaths() throws IOException {
+    for (String name : List.of("a/1.jpg", "a/2.png", "b/3.jpg", "b/deep/4.jpg", "[b]/5.jpg")) {
+      put(work, name, CAT);
+    }
+    assertThat(lines(read(work + "/{a,b}/*.jpg"), "key")).containsExactly("a/1.jpg", "b/3.jpg");
+    assertThat(lines(read(work + "/[b]"), "key")).containsExactly("5.jpg");
+    assertThat(lines(read(work + "/a/2.png", work + "/b/d*"), "key"))
+        .containsExactly("2.png", "deep/4.jpg");
+    assertThatThrownBy(() -> read(work + "/c*").count()).hasMessageContaining("c* does not exist");
+  }
+
+  @Test
+  void packsPartitionsByBytes() throws IOException {
+    for (int i = 0; i < 90; i++) {
+      put(work, i + ".jpg", new byte[i < 2 ? 2 << 20 : 10]);
+    }
+    spark.conf().set("spark.sql.files.minPartitionNum", 2);
+    assertThat(read(work).javaRDD().glom().map(List::size).collect()).containsExactly(1, 1, 58, 30);
+  }
+
+  @Test
+  void readsTheShardsOfGnuTarAndOfPython() throws Exception {
+    Path samples = work.resolve("samples");
+    Path shards = Files.createDirectory(work.resolve("shards"));
+    put(samples, "1.jpg", CAT);
+    put(samples, "1.txt", "a cat".getBytes(UTF_8));
+    put(samples, LONG + ".jpg", CAT);
+    put(samples, LONG + ".meta.json", "{}".getBytes(UTF_8));
+    put(samples, "._1.jpg", new byte[9]);
+    put(shards, "00000.parquet", new byte[9]);
+    put(shards, "00000_stats.json", new byte[9]);
+    run(
+        samples,
+        "tar",
+        "-cf",
+        "../shards/gnu.tar",
+        "./" + LONG + ".meta.json",
+        "1.jpg",
+        LONG + ".jpg",
+        "._1.jpg",
+        "1.txt");
+    run(samples, "tar", "--format=pax", "-czf", "../shards/pax.tgz", ".");
+    run(
+        samples,
+        "python3",
+        "-c",
+        "import tarfile\nwith tarfile.open('../shards/python.tar', 'w') as t: t.add('.')");
+
+    for (String shard : List.of("gnu.tar", "pax.tgz", "python.tar")) {
+      assertThat(
+              lines(
+                  read(shards).where(functions.col("path").contains(shard + "/")),
+                  "concat_ws(' ', key, img_info(content).width, map_keys(sidecars), string(sidecars['txt']))"))
+          .containsExactlyInAnyOrder("1 451 txt a cat", LONG + " 451 meta.json");
+    }
+    assertThat(read(shards).count()).isEqualTo(6);
+  }
+
+  @Test
+  void aShardThatIsCutOrDamagedEndsInARowThatSaysSo() throws Exception {
+    put(work, "1.jpg", new byte[600]);
+    put(work, "2.jpg", new byte[600]);
+    run(work, "tar", "-cf", "whole.tar", "1.jpg", "2.jpg");
+    byte[] whole = Files.readAllBytes(work.resolve("whole.tar"));
+    int second = 3 * 512;
+    Path broken = work.resolve("broken");
+    for (int length :
+        List.of(0, 100, second, second + 100, second + 700, 2 * second - 1, 2 * second)) {
+      put(broken, length + ".tar", Arrays.copyOf(whole, length));
+    }
+    whole[second + 1]++;
+    put(broken, "renamed.tar", whole);
+    Arrays.fill(whole, second, second + 512, (byte) 0);
+    whole[second + 1100] = 1;
+    put(broken, "zeroed.tar", whole);
+    put(broken, "page.tar", CAT);
+    put(broken, "page.tgz", CAT);
+
+    assertThat(
+            lines(read(broken).where("_error LIKE 'the rest of the shard cannot be read%'"), "key"))
+        .containsExactlyInAnyOrderElementsOf(Trees.files(broken));
+    assertThat(lines(read(broken), "key")).containsAll(Trees.files(broken));
+    assertThat(lines(read(broken.resolve("zeroed.tar")).where("length(content) = 600"), "key"))
+        .containsExactly("1");
+  }
+
+  private Dataset<Row> read(Object... paths) {
+    return spark
+        .read()
+        .format("ocellus")
+        .load(Arrays.stream(paths).map(String::valueOf).toArray(String[]::new));
+  }
+}
