@@ -20,8 +20,10 @@ final class JdkJpeg {
   private JdkJpeg() {}
 
   /** Gives gray or BGR, as stored: the orientation is not applied. */
-  static Image decode(byte[] file, Colors colors, Shape shape) {
-    boolean lumaOnly = shape.channels() == 1 && colors.hasLuma();
+  static Image decode(byte[] file, JpegHeader header, Shape shape) {
+Colors colors = header.colors();
+ boolean lumaOnly = shape.channels() == 1 && colors.hasLuma();
+JdkLibrary.requireExact(header.frame(), lumaOnly);
     List<String> warnings = new ArrayList<>();
     Raster raster =
         JdkReader.read(

@@ -52,7 +52,7 @@ public final class JpegFile implements EncodedImage {
   public Image decode(DecodeMode mode) {
     Shape shape = storedShape(mode);
     Image stored =
-        turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file, header.colors(), shape);
+        turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file, header, shape);
     return header.orientation().apply(stored);
   }
 
@@ -95,6 +95,6 @@ public final class JpegFile implements EncodedImage {
     Image image = Image.zeros(shape);
     return TurboJpeg.decode(file, shape, ByteBuffer.wrap(image.data()), shape.rowBytes())
         ? image
-        : JdkJpeg.decode(file, header.colors(), shape);
+        : JdkJpeg.decode(file, header, shape);
   }
 }

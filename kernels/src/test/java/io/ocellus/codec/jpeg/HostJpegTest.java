@@ -32,7 +32,7 @@ class HostJpegTest {
           (file, mode) -> ImageFiles.open(file).decode(mode),
           (file, mode) ->
               JdkJpeg.decode(
-                  file, JpegHeader.read(file).colors(), ImageFiles.open(file).shape(mode)));
+                  file, JpegHeader.read(file), ImageFiles.open(file).shape(mode)));
 
   private final Random random = new Random(6);
   private final byte[] photo =

@@ -30,7 +30,7 @@ final class FileFunctions {
           new ImageFunction(
               "img_decode",
               DECODE,
-              "Decodes a JPEG or a PNG, upright by its EXIF orientation and with no ICC profile applied."
+              "Decodes a JPEG, PNG, WebP, TIFF, GIF, BMP or PNM, upright by its EXIF orientation and with no ICC profile applied."
                   + " `color` gives BGR u8. `gray` gives the luma plane of a gray or YCbCr JPEG, as"
                   + " `cv2.IMREAD_GRAYSCALE` does, and BGR2GRAY of the colour for any other file."
                   + " `unchanged` keeps 16 bits and alpha; gray with alpha or a transparent level becomes BGRA. A bad file"
