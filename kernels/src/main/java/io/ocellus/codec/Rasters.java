@@ -51,12 +51,15 @@ public final class Rasters {
   private static void widen(int[] samples, int[] sizes) {
     for (int band = 0; band < sizes.length; band++) {
       long white = (1L << sizes[band]) - 1;
-// As OpenCV does, though white then falls short of 255.
-boolean isShifted = sizes[band] == 5 || sizes[band] == 6;
+      // As OpenCV does, though white then falls short of 255.
+      boolean isShifted = sizes[band] == 5 || sizes[band] == 6;
       for (int i = band;
           sizes[band] != 8 && sizes[band] != 16 && i < samples.length;
           i += sizes.length) {
-        samples[i] = isShifted ? samples[i] << (8 - sizes[band]) : (int) ((samples[i] * 255L + white / 2) / white);
+        samples[i] =
+            isShifted
+                ? samples[i] << (8 - sizes[band])
+                : (int) ((samples[i] * 255L + white / 2) / white);
       }
     }
   }

@@ -76,7 +76,15 @@ class FormatsTest {
   @ParameterizedTest
   @ValueSource(strings = {"00f80000e00700001f000000", "007c0000e00300001f000000"})
   void aBmpOfSixteenBitsEqualsOpenCv(String masks) {
-    byte[] file = HexFormat.of().parseHex("424d460000000000000042000000" + "28000000020000000100000001001000" + "03000000" + "00".repeat(20) + masks + "ffff3412");
+    byte[] file =
+        HexFormat.of()
+            .parseHex(
+                "424d460000000000000042000000"
+                    + "28000000020000000100000001001000"
+                    + "03000000"
+                    + "00".repeat(20)
+                    + masks
+                    + "ffff3412");
     Pictures.assertSame(decode(file, DecodeMode.COLOR), OpenCv.decode(file, IMREAD_COLOR), masks);
   }
 

@@ -36,7 +36,9 @@ import org.bytedeco.opencv.opencv_core.MatVector;
 final class ColourCases extends OperatorCases {
   ColourCases() {
     concatOfOneSize();
-    concatOfSizes(1, Depth.U8); concatOfSizes(3, Depth.U16); concatOfSizes(9, Depth.U16);
+    concatOfSizes(1, Depth.U8);
+    concatOfSizes(3, Depth.U16);
+    concatOfSizes(9, Depth.U16);
     add(new Gray("gray"), 4, Depth.U8, NONE, (in, out, n) -> cvtColor(in, out, COLOR_BGRA2GRAY));
     add(
         new Channels(List.of(2, 1, 0)),
@@ -107,7 +109,9 @@ final class ColourCases extends OperatorCases {
   private void concatOfSizes(int channels, Depth depth) {
     cases.add(
         new Case(
-            "concat of twice " + channels, channels, depth,
+            "concat of twice " + channels,
+            channels,
+            depth,
             b -> node(b, new ConcatDepth(), List.of(b.apply(new PyrDown(), 0), 0)),
             NONE,
             (image, n) ->

@@ -99,6 +99,7 @@ class SourceTest {
     for (int i = 0; i < 90; i++) {
       put(work, i + ".jpg", new byte[i < 2 ? 2 << 20 : 10]);
     }
+    assertThat(read(work).javaRDD().glom().map(List::size).collect()).containsExactly(1, 1, 88);
     spark.conf().set("spark.sql.files.minPartitionNum", 2);
     assertThat(read(work).javaRDD().glom().map(List::size).collect()).containsExactly(1, 1, 58, 30);
   }

@@ -21,9 +21,9 @@ final class JdkJpeg {
 
   /** Gives gray or BGR, as stored: the orientation is not applied. */
   static Image decode(byte[] file, JpegHeader header, Shape shape) {
-Colors colors = header.colors();
- boolean lumaOnly = shape.channels() == 1 && colors.hasLuma();
-JdkLibrary.requireExact(header.frame(), lumaOnly);
+    Colors colors = header.colors();
+    boolean lumaOnly = shape.channels() == 1 && colors.hasLuma();
+    JdkLibrary.requireExact(header.frame(), lumaOnly);
     List<String> warnings = new ArrayList<>();
     Raster raster =
         JdkReader.read(

@@ -51,8 +51,7 @@ public final class JpegFile implements EncodedImage {
   @Override
   public Image decode(DecodeMode mode) {
     Shape shape = storedShape(mode);
-    Image stored =
-        turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file, header, shape);
+    Image stored = turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file, header, shape);
     return header.orientation().apply(stored);
   }
 

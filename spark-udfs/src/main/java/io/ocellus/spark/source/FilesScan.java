@@ -13,7 +13,8 @@ import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.types.StructType;
 
 /** A read of some of the columns. */
-record FilesScan(FilesTable table, StructType readSchema) implements Scan, Batch {
+record FilesScan(FilesTable table, StructType readSchema, int cores, long partBytes)
+    implements Scan, Batch {
   private record Part(List<Listed> files) implements InputPartition {}
 
   private record Readers(List<Field> fields, boolean withSkipped)
@@ -36,7 +37,9 @@ record FilesScan(FilesTable table, StructType readSchema) implements Scan, Batch
 
   @Override
   public InputPartition[] planInputPartitions() {
-    return table.parts().stream().map(Part::new).toArray(InputPartition[]::new);
+    return table.listing().parts(cores, partBytes).stream()
+        .map(Part::new)
+        .toArray(InputPartition[]::new);
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.ocellus.spark.source;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ocellus.spark.files.Folder;
-import io.ocellus.spark.files.Listed;
 import io.ocellus.spark.files.Listing;
 import io.ocellus.spark.interop.Seqs;
 import java.io.IOException;
@@ -42,12 +41,10 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
   private record Hidden(String name, DataType dataType) implements MetadataColumn {}
 
-  private final SparkSession spark;
   private final CaseInsensitiveStringMap options;
   private @Nullable Listing listing;
 
-  public FilesTable(SparkSession spark, CaseInsensitiveStringMap options) {
-    this.spark = spark;
+  FilesTable(CaseInsensitiveStringMap options) {
     this.options = options;
   }
 
@@ -76,7 +73,7 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
   public synchronized Listing listing() {
     if (listing == null) {
-      Configuration conf = Folder.configuration(spark, options);
+      Configuration conf = Folder.configuration(SparkSession.active(), options);
       try {
         Set<String> closed =
             options.containsKey(EXCLUDE)
@@ -126,22 +123,21 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
       @Override
       public Scan build() {
-        return new FilesScan(FilesTable.this, columns);
+        // Only now is the query's own session sure to be the active one.
+        SparkSession spark = SparkSession.active();
+        SQLConf conf = spark.sessionState().conf();
+        int cores =
+            conf.filesMinPartitionNum().isDefined()
+                ? (Integer) conf.filesMinPartitionNum().get()
+                : spark.sparkContext().defaultParallelism();
+        listing();
+        return new FilesScan(FilesTable.this, columns, cores, conf.filesMaxPartitionBytes());
       }
     };
   }
 
   boolean withSkipped() {
     return options.getBoolean(WITH_SKIPPED, false);
-  }
-
-  List<List<Listed>> parts() {
-    SQLConf conf = spark.sessionState().conf();
-    int cores =
-        conf.filesMinPartitionNum().isDefined()
-            ? (Integer) conf.filesMinPartitionNum().get()
-            : spark.sparkContext().defaultParallelism();
-    return listing().parts(cores, conf.filesMaxPartitionBytes());
   }
 
   private List<String> paths() throws IOException {
