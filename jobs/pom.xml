@@ -33,6 +33,25 @@
     <directory>target/spark-${spark.line}</directory>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- These need the shaded jar. -->
+            <id>cluster</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>*IT</test>
+              <systemPropertyVariables>
+                <spark.line>${spark.line}</spark.line>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>

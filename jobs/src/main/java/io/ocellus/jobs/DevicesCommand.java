@@ -6,7 +6,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-@Command(name = "devices", description = "List this machine's devices and JPEG decoder.")
+@Command(
+    name = "devices",
+    description = "List this machine's devices and codecs, and how to get those that are missing.")
 final class DevicesCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 

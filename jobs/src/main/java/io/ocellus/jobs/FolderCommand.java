@@ -1,9 +1,10 @@
 package io.ocellus.jobs;
 
 import io.ocellus.spark.files.Folder;
-import io.ocellus.spark.files.Listing;
+import io.ocellus.spark.sink.BadName;
 import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.sink.Output;
+import io.ocellus.spark.source.FilesTable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -70,7 +72,7 @@ abstract class FolderCommand implements Callable<Integer> {
     Folder from = Folder.at(input, conf);
     Folder to = Folder.at(output, conf);
     Journal journal = new Journal(new Output(to));
-    requireSafe(from, journal, conf);
+    requireSafe(from, journal);
     Journal.Job begun = resume ? journal.job() : null;
     int cores = begun == null ? spark.sparkContext().defaultParallelism() : begun.cores();
     long partBytes =
@@ -78,13 +80,28 @@ abstract class FolderCommand implements Callable<Integer> {
     spark.conf().set("spark.sql.files.minPartitionNum", cores);
     spark.conf().set("spark.sql.files.maxPartitionBytes", partBytes);
 
-    Input rows = Input.read(spark, input, output, column);
+    // What a job wrote inside the input is no input. Anything else there must not be deleted.
+    boolean isOurs = resume || journal.job() != null;
+    Input rows =
+        Input.read(spark, input, isOurs ? Map.of(FilesTable.EXCLUDE, output) : Map.of(), column);
     if (to.exists("")) {
       rows.listing().anyInside(to).ifPresent(file -> refuseAround(file.path()));
     }
     Product product = new Product(rows.rows(), format);
     describe(product);
     FolderJob work = new FolderJob(product);
+    if (resume && work.isRandom()) {
+      throw new Refusal("--resume needs repeatable results; use xxhash64(key) in place of rand()");
+    }
+    if (rows.table() != null && format != Format.PARQUET) {
+      BadName.requireDistinct(rows.rows(), functions.col(Input.KEY));
+    }
+    if (rows.skipsParquet()) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "The input has images, so its Parquet files are skipped; --column reads those instead");
+    }
     Journal.Job job =
         new Journal.Job(
             Journal.Job.VERSION,
@@ -103,15 +120,19 @@ abstract class FolderCommand implements Callable<Integer> {
     long start = System.nanoTime();
     String devices = SessionOptions.devicesOfExecutors(spark);
     if (overwrite) {
-      to.delete("");
+      journal.output().clear();
     }
     journal.begin(job);
     FolderJob.Outcome outcome = work.run(journal, spec.commandLine().getErr());
-    journal.finish(job, outcome.all());
+    Totals totals =
+        outcome
+            .all()
+            .plus(rows.table() == null ? Totals.NONE : rows.table().account(journal.output()));
+    journal.finish(job, totals);
     double seconds = (System.nanoTime() - start) / 1e9;
     long images = outcome.now().outputs() + outcome.now().dropped();
     return report(
-        outcome.all(),
+        totals,
         String.format(
             Locale.ROOT,
             "%,d images in %.1f s on %s, %,.0f images/s",
@@ -159,7 +180,7 @@ abstract class FolderCommand implements Callable<Integer> {
     }
   }
 
-  private void requireSafe(Folder from, Journal journal, Configuration conf) throws IOException {
+  private void requireSafe(Folder from, Journal journal) throws IOException {
     Folder to = journal.output().folder();
     if (overwrite && resume) {
       throw new Refusal("--resume keeps what --overwrite would delete");
@@ -178,11 +199,6 @@ abstract class FolderCommand implements Callable<Integer> {
     if (!overwrite && !resume) {
       throw new Refusal(
           "the output %s exists; --overwrite replaces it, and --resume finishes its job"
-              .formatted(output));
-    }
-    if (overwrite && Listing.root(input, conf).holds(to) && journal.job() == null) {
-      throw new Refusal(
-          "the output %s is a part of the input that no job wrote, so it is not replaced"
               .formatted(output));
     }
   }

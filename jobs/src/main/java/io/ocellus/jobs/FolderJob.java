@@ -1,16 +1,20 @@
 package io.ocellus.jobs;
 
+import static java.util.Objects.requireNonNull;
+
+import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.sink.Format;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.Partition;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionWithRandomSeed;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.types.StructType;
@@ -29,6 +33,16 @@ final class FolderJob {
     this.product = product;
     this.results = product.results();
     this.query = results.queryExecution();
+  }
+
+  /** Whether a second run would give other results. */
+  boolean isRandom() {
+    return query
+        .analyzed()
+        .exists(
+            node ->
+                Seqs.<Expression>list(node.expressions()).stream()
+                    .anyMatch(each -> each.exists(ExpressionWithRandomSeed.class::isInstance)));
   }
 
   Partition[] parts() {
@@ -54,18 +68,21 @@ final class FolderJob {
             finished);
     try (ProgressBar bar =
         new ProgressBar(progress, parts().length, () -> done.size() + finished.sum())) {
-      List<Totals>[] parts =
-          SQLExecution.withNewExecutionId(
-              query,
-              scala.Option.apply("ocellus"),
-              () ->
-                  query
-                      .toRdd()
-                      .toJavaRDD()
-                      .mapPartitionsWithIndex(task::run, false)
-                      .collectPartitions(pending));
-      Totals now = Arrays.stream(parts).flatMap(List::stream).reduce(Totals.NONE, Totals::plus);
-      return new Outcome(done.values().stream().reduce(now, Totals::plus), now);
+      SQLExecution.withNewExecutionId(
+          query,
+          scala.Option.apply("ocellus"),
+          () ->
+              query
+                  .toRdd()
+                  .toJavaRDD()
+                  .mapPartitionsWithIndex(task::run, false)
+                  .collectPartitions(pending));
     }
+    Map<Integer, Totals> all = journal.done();
+    return new Outcome(
+        all.values().stream().reduce(Totals.NONE, Totals::plus),
+        Arrays.stream(pending)
+            .mapToObj(part -> requireNonNull(all.get(part)))
+            .reduce(Totals.NONE, Totals::plus));
   }
 }

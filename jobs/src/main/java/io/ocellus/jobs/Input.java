@@ -1,45 +1,39 @@
 package io.ocellus.jobs;
 
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.lit;
 
 import io.ocellus.codec.ImageFiles;
+import io.ocellus.image.ImageException;
 import io.ocellus.spark.files.Kind;
 import io.ocellus.spark.files.Listed;
 import io.ocellus.spark.files.Listing;
-import io.ocellus.spark.sink.Member;
+import io.ocellus.spark.files.Names;
 import io.ocellus.spark.source.Field;
 import io.ocellus.spark.source.FilesTable;
 import io.ocellus.spark.source.OcellusSource;
-import io.ocellus.spark.sql.ColumnTypes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.spark.Partition;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job's rows, from a folder or a Parquet table.
  *
- * @param rows has {@code path}, {@code key}, {@code content}, and the three columns named here
+ * @param rows has all the columns named here
+ * @param table null for a folder
  */
-record Input(Dataset<Row> rows, Listing listing) {
+record Input(Dataset<Row> rows, Listing listing, @Nullable Table table) {
   /** Where a row's files go, as one of the {@link Names}; NULL if its key says so. */
   static final String NAME = "ocellus name";
 
@@ -50,48 +44,58 @@ record Input(Dataset<Row> rows, Listing listing) {
   static final String KEY = "key";
   static final String CONTENT = "content";
 
-  /** Leaves out the output, should it lie inside the input. */
-  static Input read(SparkSession spark, String location, String output, @Nullable String column) {
+  /** The options are those of the source. */
+  static Input read(
+      SparkSession spark, String location, Map<String, String> options, @Nullable String column) {
     Dataset<Row> files =
         spark
             .read()
             .format(OcellusSource.NAME)
+            .options(options)
             .option(FilesTable.WITH_SKIPPED, true)
-            .option(FilesTable.EXCLUDE, output)
             .load(location);
-    Listing listing = FilesTable.in(files).get(0).listing();
-    if (column == null && listing.files().stream().anyMatch(Input::holdsImages)) {
+    Listing listing =
+        ((FilesTable) ((DataSourceV2Relation) files.queryExecution().analyzed()).table()).listing();
+    if (column == null && listing.files().stream().anyMatch(file -> whyNoImage(file) == null)) {
       return new Input(
           files.select(
               col("*"),
               col(Field.NAME.column()).as(NAME),
               col(Field.ERROR.column()).as(ERROR),
               col(Field.SKIPPED.column()).as(SKIPPED)),
-          listing);
+          listing,
+          null);
     }
-    List<Listed> table = listing.files().stream().filter(Input::isOfTable).toList();
-    if (table.isEmpty()) {
+    Table table = Table.in(listing);
+    if (table.sound().isEmpty()) {
+      String example =
+          listing.files().stream()
+              .filter(file -> file.kind() == Kind.IMAGE && column == null)
+              .findFirst()
+              .map(file -> " (%s: %s)".formatted(Names.text(file.name()), whyNoImage(file)))
+              .orElse("");
       throw new Refusal(
-          "the input %s holds no %s"
-              .formatted(
-                  location, column == null ? "images" : "Parquet files, which --column is for"));
+          "the input %s holds no %s%s"
+              .formatted(location, column == null ? "images" : "whole Parquet file", example));
     }
     return new Input(
-        fromTable(
-            spark
-                .read()
-                .option("basePath", table.get(0).root().describe(""))
-                .option("__globPaths__", false)
-                .option("mergeSchema", true)
-                .parquet(table.stream().map(Listed::path).toArray(String[]::new)),
-            Objects.requireNonNullElse(column, CONTENT)),
-        listing);
+        table.read(spark, Objects.requireNonNullElse(column, CONTENT)), listing, table);
+  }
+
+  /** Whether the user may have meant a table, though the folder has images too. */
+  boolean skipsParquet() {
+    return table == null
+        && listing.files().stream().noneMatch(file -> file.kind() == Kind.SHARD)
+        && listing.files().stream().anyMatch(file -> file.name().endsWith(".parquet"));
   }
 
   /** Changes if a file does, or the way that the files are dealt to the parts. */
   String fingerprint(Partition[] parts) {
     MessageDigest digest = DigestUtils.getSha256Digest();
-    listing.files().forEach(file -> DigestUtils.updateDigest(digest, file.entry() + "\n"));
+    for (Listed file : listing.files()) {
+      DigestUtils.updateDigest(
+          digest, file.name() + " " + file.entry().bytes() + " " + file.entry().modified() + "\n");
+    }
     for (Partition part : parts) {
       DigestUtils.updateDigest(digest, "\n");
       if (part instanceof FilePartition splits) {
@@ -104,56 +108,15 @@ record Input(Dataset<Row> rows, Listing listing) {
     return HexFormat.of().formatHex(digest.digest());
   }
 
-  private static Dataset<Row> fromTable(Dataset<Row> table, String column) {
-    Set<String> has = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    has.addAll(List.of(table.columns()));
-    if (!has.contains(column)) {
-      throw new Refusal(
-          "the table has no column '%s'; --column takes one of %s".formatted(column, has));
-    }
-    Column content = col(Member.quoted(column));
-    Column place = functions.concat_ws("/", col("_metadata.file_path"), col("_metadata.row_index"));
-    Column path =
-        functions.coalesce(has.contains(PATH) ? col(PATH).cast("string") : lit(null), place);
-    Column key =
-        functions.coalesce(
-            has.contains(KEY) ? col(KEY).cast("string") : lit(null),
-            functions.regexp_replace(path, "^([A-Za-z][A-Za-z0-9+.-]*:)?/+", ""));
-    DataType type = table.select(content).schema().fields()[0].dataType();
-    Column isMissing =
-        ColumnTypes.isNamedFile(type) ? content.getField("bytes").isNull() : content.isNull();
-    return table.withColumns(
-        new TreeMap<>(
-            Map.of(
-                PATH,
-                path,
-                KEY,
-                has.contains(KEY) || has.contains(PATH)
-                    ? key
-                    : functions.regexp_extract(place, "[^/]*/\\d+$", 0),
-                CONTENT,
-                content,
-                NAME,
-                lit(null).cast("string"),
-                ERROR,
-                functions.when(isMissing, "the column '%s' is NULL".formatted(column)),
-                SKIPPED,
-                lit(false))));
-  }
-
-  /** Spark takes names that start with a dot or an underscore for unfinished work. */
-  private static boolean isOfTable(Listed file) {
-    return file.name().endsWith(".parquet") && !file.name().matches("(.*/)?[._].*");
-  }
-
-  private static boolean holdsImages(Listed file) {
+  private static @Nullable String whyNoImage(Listed file) {
     if (file.kind() != Kind.IMAGE) {
-      return file.kind() == Kind.SHARD;
+      return file.kind() == Kind.SHARD ? null : "it is skipped";
     }
     try (InputStream in = file.open()) {
-      return ImageFiles.extension(in.readNBytes(ImageFiles.HEAD_BYTES)) != null;
-    } catch (IOException e) {
-      return false;
+      ImageFiles.requireSupported(in.readNBytes(ImageFiles.HEAD_BYTES));
+      return null;
+    } catch (IOException | ImageException e) {
+      return String.valueOf(e.getMessage());
     }
   }
 }

@@ -86,6 +86,6 @@ record Journal(Output output) implements Serializable {
                 job.partBytes(),
                 job.input(),
                 totals)));
-    output.folder().delete(Folder.WORK);
+    output.tidy(Folder.WORK);
   }
 }

@@ -1,8 +1,5 @@
 package io.ocellus.jobs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.ocellus.spark.sink.BadName;
 import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.sink.Member;
@@ -12,6 +9,7 @@ import io.ocellus.spark.sink.ShardSize;
 import io.ocellus.spark.sink.ShardWriter;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -27,10 +25,11 @@ record PartTask(
     @Nullable ParquetFiles table,
     LongAccumulator finished)
     implements Serializable {
-  Iterator<Totals> run(int part, Iterator<InternalRow> rows) throws IOException {
+  /** Gives no rows, so that no class need be known to Kryo. */
+  Iterator<String> run(int part, Iterator<InternalRow> rows) throws IOException {
     String name = String.format(Locale.ROOT, "part-%05d", part);
     Totals totals = Totals.NONE;
-    StringBuilder errors = new StringBuilder();
+    ErrorList errors = new ErrorList();
     try (PartWriter writer = writer(name)) {
       while (rows.hasNext()) {
         totals = totals.plus(take(rows.next(), writer, errors));
@@ -38,15 +37,10 @@ record PartTask(
       Output.claimPartition();
       writer.commit();
     }
-    String list = Output.ERRORS + "/" + name + ".json";
-    if (errors.isEmpty()) {
-      output.folder().delete(list);
-    } else {
-      output.replace(list, errors.toString().getBytes(UTF_8));
-    }
+    errors.save(output, name);
     new Journal(output).markDone(part, totals);
     finished.add(1);
-    return List.of(totals).iterator();
+    return Collections.emptyIterator();
   }
 
   private PartWriter writer(String name) {
@@ -60,7 +54,7 @@ record PartTask(
         members);
   }
 
-  private static Totals take(InternalRow row, PartWriter writer, StringBuilder errors)
+  private static Totals take(InternalRow row, PartWriter writer, ErrorList errors)
       throws IOException {
     if (row.getBoolean(Product.SKIPPED)) {
       return Totals.SKIPPED;
@@ -79,11 +73,8 @@ record PartTask(
     }
   }
 
-  private static Totals list(InternalRow row, String reason, StringBuilder errors) {
-    String path = row.getUTF8String(Product.PATH).toString();
-    errors
-        .append(JsonNodeFactory.instance.objectNode().put("path", path).put("reason", reason))
-        .append('\n');
+  private static Totals list(InternalRow row, String reason, ErrorList errors) {
+    errors.add(row.getUTF8String(Product.PATH).toString(), reason);
     return Totals.ERROR;
   }
 }

@@ -1,6 +1,7 @@
 package io.ocellus.jobs;
 
 import io.ocellus.spark.files.Names;
+import io.ocellus.spark.sink.BadName;
 import io.ocellus.spark.sink.Member;
 import io.ocellus.spark.sink.Output;
 import io.ocellus.spark.sink.SampleWriter;
@@ -8,6 +9,7 @@ import io.ocellus.spark.sink.ShardWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 
@@ -22,12 +24,32 @@ interface PartWriter extends Closeable {
   record OfSamples(SampleWriter writer, List<Member> members) implements PartWriter {
     @Override
     public void write(InternalRow row) throws IOException {
-      String key = Names.of(row.getUTF8String(Product.KEY).toString());
-      String name = row.isNullAt(Product.NAME) ? key : row.getUTF8String(Product.NAME).toString();
-      // Two images of a shard may share a key, as 1.jpg and 1.mask.png do.
+      String key = row.getUTF8String(Product.KEY).toString();
+      String name =
+          row.isNullAt(Product.NAME) ? Names.of(key) : row.getUTF8String(Product.NAME).toString();
+      Map<String, byte[]> files =
+          Member.files(members, row.getStruct(Product.PAYLOAD, members.size()), 0);
+      if (files.isEmpty()) {
+        throw new BadName("every value is NULL");
+      }
       writer.write(
-          writer instanceof ShardWriter shards && !shards.has(key) ? key : name,
-          Member.files(members, row.getStruct(Product.PAYLOAD, members.size()), 0));
+          writer instanceof ShardWriter shards ? inShard(shards, key, Names.text(name)) : name,
+          files);
+    }
+
+    private static String inShard(ShardWriter shards, String key, String path) {
+      if (path.equals(key)) {
+        int folder = key.lastIndexOf('/') + 1;
+        return Names.of(
+            shards.wouldJoinAnother(Names.of(key))
+                ? key.substring(0, folder) + key.substring(folder).replace(".", "%2E")
+                : key);
+      }
+      // The member 1.mask.png stays in its sample as 1.mask, and keeps its extension only beside a
+      // 1.mask.jpg.
+      String extensions = path.substring(Names.sampleKey(path).length());
+      String stem = Names.of(key + extensions.replaceFirst("\\.[^.]*$", ""));
+      return shards.has(stem) ? Names.of(key + extensions) : stem;
     }
 
     @Override

@@ -6,7 +6,7 @@ import io.ocellus.engine.EngineOptions;
 import io.ocellus.engine.NoDeviceException;
 import io.ocellus.spark.Ocellus;
 import io.ocellus.spark.Setting;
-import java.io.Serializable;
+import io.ocellus.spark.cluster.Assignment;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +27,7 @@ public final class SessionOptions {
           "spark.sql.inMemoryColumnarStorage.batchSize");
 
   private static final int SAFE_ROWS = 16;
+  private static final String MISSING = "missing: ";
 
   @Option(
       names = "--device",
@@ -61,26 +62,27 @@ public final class SessionOptions {
   public static String devicesOfExecutors(SparkSession spark) {
     EngineOptions options = engineOptions(spark);
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    Set<String> names = new TreeSet<>();
-    for (Serializable answer :
-        context
-            .parallelize(Collections.nCopies(context.defaultParallelism(), options))
-            .map(SessionOptions::deviceName)
-            .collect()) {
-      if (answer instanceof NoDeviceException missing) {
-        throw missing;
+    int tasks = context.defaultParallelism();
+    Set<String> answers =
+        new TreeSet<>(
+            context
+                .parallelize(Collections.nCopies(tasks, 0), tasks)
+                .map(unused -> deviceName(options))
+                .collect());
+    for (String answer : answers) {
+      if (answer.startsWith(MISSING)) {
+        throw new Refusal(answer.substring(MISSING.length()));
       }
-      names.add((String) answer);
     }
-    return String.join(", ", names);
+    return String.join(", ", answers);
   }
 
-  /** Returns the exception, since Spark would log a failed task with pages of stack traces. */
-  private static Serializable deviceName(EngineOptions options) {
+  /** Does not throw, since Spark would log a failed task with pages of stack traces. */
+  private static String deviceName(EngineOptions options) {
     try {
-      return new Engine(options).deviceName();
+      return new Engine(Assignment.ofTask(options)).deviceName();
     } catch (NoDeviceException e) {
-      return e;
+      return MISSING + e.getMessage();
     }
   }
 

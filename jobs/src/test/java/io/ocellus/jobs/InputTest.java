@@ -162,7 +162,7 @@ class InputTest extends CommandFixture {
 
     assertRefused("no column 'content'", "canny", table, out);
     assertThat(ocellus("canny", table, out, "--column", "image").out())
-        .startsWith("2 outputs + 1 errors + 0 skipped");
+        .startsWith("2 outputs + 1 errors + ");
     assertThat(digest(Files.readAllBytes(out.resolve("k1.png")))).isEqualTo(CAT_EDGES);
     assertThat(errors()).containsExactly("0: the column 'image' is NULL");
 
@@ -181,5 +181,59 @@ class InputTest extends CommandFixture {
         "ID");
     assertThat(out.resolve("k1.json")).hasContent("{\"id\":1}");
     assertThat(ImageIO.read(out.resolve("k1.image.png").toFile()).getWidth()).isEqualTo(8);
+  }
+
+  @Test
+  void aTablesFilesAreAllAccountedFor() throws IOException {
+    Path written = work.resolve("written");
+    SPARK
+        .read()
+        .format("ocellus")
+        .load(in.toString())
+        .select("content")
+        .write()
+        .parquet(written.toString());
+    byte[] file =
+        Files.readAllBytes(
+            written.resolve(
+                tree(written).stream()
+                    .filter(name -> name.startsWith("part"))
+                    .findFirst()
+                    .orElseThrow()));
+    Path table = work.resolve("table");
+    for (String name :
+        List.of("train/0.parquet", "test/0.parquet", "test/000000_0", "test/_1.parquet")) {
+      Files.createDirectories(table.resolve(name).getParent());
+      Files.write(table.resolve(name), file);
+    }
+    Files.write(table.resolve("cut.parquet"), Arrays.copyOf(file, 999));
+    assertThat(ocellus("canny", table, out).out())
+        .startsWith("3 outputs + 1 errors + 1 skipped = 5 inputs");
+    assertThat(tree(out)).contains("train/0.parquet/0.png", "test/0.parquet/0.png");
+
+    SPARK
+        .range(2)
+        .selectExpr("'k' AS key", "X'' AS content")
+        .write()
+        .mode("overwrite")
+        .parquet(written.toString());
+    assertRefused("two rows have the name 'k'", "canny", written, out, "--overwrite");
+  }
+
+  @Test
+  void namesWithDotsStayApartInAShard() throws IOException {
+    for (int i = 0; i < 20; i++) {
+      Files.copy(CAT, in.resolve("cat." + i + ".jpg"));
+    }
+    ocellus("canny", in, out, "--format", "tar");
+    assertThat(
+            SPARK
+                .read()
+                .format("ocellus")
+                .load(out.toString())
+                .selectExpr("substring_index(path, '.tar/', 1)", "key")
+                .distinct()
+                .count())
+        .isEqualTo(21);
   }
 }

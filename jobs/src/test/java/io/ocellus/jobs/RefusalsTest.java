@@ -19,6 +19,8 @@ class RefusalsTest extends CommandFixture {
         linked.resolve("cat.jpg"), Files.copy(CAT, work.resolve("in/more/other.jpg")));
     Path films = Files.createDirectory(work.resolve("films"));
     Files.writeString(films.resolve("holiday.mp4"), "not an image");
+    Path through = Files.createDirectory(work.resolve("through"));
+    Files.createSymbolicLink(through.resolve("more"), in.resolve("more"));
     List<String> before = tree(work);
 
     assertRefused("does not exist", "canny", work.resolve("nowhere"), out, "--overwrite");
@@ -33,7 +35,11 @@ class RefusalsTest extends CommandFixture {
     assertRefused("is or contains the input", "canny", link, in, "--overwrite");
     assertRefused("is or contains the input", "canny", in, link, "--overwrite");
     assertRefused("is or contains the input", "canny", linked, in, "--overwrite");
-    assertRefused("a part of the input", "canny", in, in.resolve("more"), "--overwrite");
+    assertRefused("is or contains the input", "canny", in, in.resolve("more"), "--overwrite");
+    assertRefused("is or contains the input", "canny", through, in.resolve("more"), "--overwrite");
+    assertRefused("is no glob", "canny", in + "[20", out, "--overwrite");
+    assertRefused("holiday.mp4: the file is not", "canny", films, out, "--overwrite");
+    assertRefused("xxhash64", "run", in, work.resolve("new"), "--resume", "--expr", "rand() AS r");
     assertRefused("must be from 1 to 32", "pyramid", in, out, "--overwrite", "--levels", 0);
     if (ocellus("devices").out().lines().noneMatch(line -> line.startsWith("gpu"))) {
       assertRefused(

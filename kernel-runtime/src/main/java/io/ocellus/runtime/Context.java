@@ -2,10 +2,13 @@ package io.ocellus.runtime;
 
 import static io.ocellus.runtime.OpenClException.created;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jocl.CL;
 import org.jocl.cl_context;
@@ -14,13 +17,14 @@ import org.jocl.cl_device_id;
 
 /**
  * The one OpenCL context of a device in this JVM, with its programs, lanes and memory pools. It is
- * made on first use and lives as long as the JVM, since making it takes about a second.
+ * made on first use and kept until a fault retires it, since making it takes about a second.
  */
 public final class Context {
   /** The most memory, in bytes, that each pool may hold. */
   public record Budgets(long deviceBytes, long pinnedBytes) {}
 
   private static final Map<Device, Context> SHARED = new ConcurrentHashMap<>();
+  private static final Set<Context> OPEN = ConcurrentHashMap.newKeySet();
   private static final AtomicInteger CREATED = new AtomicInteger();
 
   private final Device device;
@@ -28,19 +32,32 @@ public final class Context {
   private final Queue ownQueue;
   private final Programs programs;
   private final GroupSizes groupSizes;
-  private final Deque<Lane> idleLanes = new ConcurrentLinkedDeque<>();
-  private final AtomicInteger leasedLanes = new AtomicInteger();
+  private final Budgets budgets;
+  private final List<Queue> queues = new ArrayList<>();
+  private final Deque<Lane> idleLanes = new ArrayDeque<>();
   private final Pool<DeviceBuffer> deviceMemory;
   private final Pool<PinnedBuffer> pinnedMemory;
+  private int leasedLanes;
+  private volatile boolean isRetired;
 
   private Context(Device device, Budgets budgets) {
     this.device = device;
+    this.budgets = budgets;
+    Faults.at(Faults.Call.CONTEXT);
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform());
     cl_device_id[] ids = {device.id()};
     this.handle =
         created(
-            "clCreateContext", code -> CL.clCreateContext(properties, 1, ids, null, null, code));
+            Handle.CONTEXT,
+            "clCreateContext",
+            code -> CL.clCreateContext(properties, 1, ids, null, null, code));
+    try {
+      this.ownQueue = newQueue();
+    } catch (OpenClException e) {
+      Handle.CONTEXT.released(CL.clReleaseContext(handle));
+      throw e;
+    }
     CREATED.incrementAndGet();
     DiskCache disk = DiskCache.ofUser();
     // PoCL has a cache of its own, and compiles everything a second time to give a binary.
@@ -48,17 +65,22 @@ public final class Context {
     this.groupSizes = new GroupSizes(device, disk);
 
     long largest = Math.min(device.largestBufferBytes(), Integer.MAX_VALUE);
-    long deviceBudget = Math.min(budgets.deviceBytes(), device.memoryBytes() / 2);
-    this.ownQueue = new Queue(this, 0);
+    long deviceBudget = Math.min(budgets.deviceBytes(), device.memoryBytes());
     this.deviceMemory = new Pool<>(deviceBudget, largest, this::allocate);
     this.pinnedMemory =
         new Pool<>(
             budgets.pinnedBytes(), largest, bytes -> new PinnedBuffer(this, ownQueue, bytes));
+    OPEN.add(this);
   }
 
   /** The device's context. The budgets of the call that makes it hold for its life. */
   public static Context of(Device device, Budgets budgets) {
     return SHARED.computeIfAbsent(device, key -> new Context(key, budgets));
+  }
+
+  /** Those in use, and retired ones whose lanes are not all back. */
+  public static List<Context> open() {
+    return List.copyOf(OPEN);
   }
 
   /** How many contexts this JVM has made. */
@@ -87,21 +109,43 @@ public final class Context {
     return new DeviceBuffer(this, CL.CL_MEM_READ_WRITE, bytes);
   }
 
-  /** A queue whose events can be timed, which the caller closes. */
-  public Queue profilingQueue() {
-    return new Queue(this, CL.CL_QUEUE_PROFILING_ENABLE);
-  }
-
-  /** A lane for one task; closing it hands it back. */
+  /** A lane for one task, of a new context if this one is retired. Closing it hands it back. */
   public Lane leaseLane() {
-    Lane idle = idleLanes.pollFirst();
-    Lane lane = idle == null ? new Lane(this) : idle;
-    leasedLanes.incrementAndGet();
-    return lane;
+    synchronized (this) {
+      if (!isRetired) {
+        Lane lane =
+            idleLanes.isEmpty()
+                ? new Lane(this, List.of(laneQueue(), laneQueue()))
+                : idleLanes.removeFirst();
+        leasedLanes++;
+        return lane;
+      }
+    }
+    return of(device, budgets).leaseLane();
   }
 
-  public int leasedLanes() {
-    return leasedLanes.get();
+  public synchronized int leasedLanes() {
+    return leasedLanes;
+  }
+
+  public void freeIdleMemory() {
+    deviceMemory.freeIdle();
+    pinnedMemory.freeIdle();
+  }
+
+  /** Makes way for a new context. This one is released when its last lane comes back. */
+  public synchronized void retire() {
+    if (!isRetired) {
+      isRetired = true;
+      SHARED.remove(device, this);
+      deviceMemory.retire();
+      pinnedMemory.retire();
+      releaseIfUnused();
+    }
+  }
+
+  public boolean isRetired() {
+    return isRetired;
   }
 
   /** How often each program was built from source. */
@@ -113,13 +157,30 @@ public final class Context {
    * All lanes of a CPU share one queue. A kernel fills its cores anyway, and PoCL 3 aborts the
    * process when two launches of one kernel overlap.
    */
-  Queue laneQueue() {
-    return device.type() == Device.Type.CPU ? ownQueue : new Queue(this, 0);
+  private Queue laneQueue() {
+    return device.type() == Device.Type.CPU ? ownQueue : newQueue();
   }
 
-  void giveBack(Lane lane) {
-    leasedLanes.decrementAndGet();
+  private Queue newQueue() {
+    Queue queue = new Queue(this);
+    queues.add(queue);
+    return queue;
+  }
+
+  synchronized void giveBack(Lane lane) {
+    leasedLanes--;
     idleLanes.addFirst(lane);
+    releaseIfUnused();
+  }
+
+  private void releaseIfUnused() {
+    if (isRetired && leasedLanes == 0) {
+      idleLanes.forEach(Lane::releaseKernels);
+      programs.release();
+      queues.forEach(Queue::close);
+      Handle.CONTEXT.released(CL.clReleaseContext(handle));
+      OPEN.remove(this);
+    }
   }
 
   Programs programs() {

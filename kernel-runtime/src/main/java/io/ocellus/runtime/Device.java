@@ -1,5 +1,9 @@
 package io.ocellus.runtime;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.HexFormat;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
@@ -14,6 +18,8 @@ public final class Device {
   }
 
   private static final String CALL = "clGetDeviceInfo";
+  private static final int PCI_BUS_INFO = 0x410f;
+  private static final int DEVICE_UUID = 0x106a;
 
   private final cl_platform_id platform;
   private final cl_device_id id;
@@ -56,6 +62,29 @@ public final class Device {
 
   public long largestBufferBytes() {
     return Info.int64(CALL, info(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+  }
+
+  /** Whether it is a part of the host's processor. */
+  @SuppressWarnings("deprecation") // OpenCL has no replacement.
+  boolean sharesHostMemory() {
+    return Info.int32(CALL, info(CL.CL_DEVICE_HOST_UNIFIED_MEMORY)) != 0;
+  }
+
+  public Addresses.Identity identity() {
+    String extensions = Info.text(CALL, info(CL.CL_DEVICE_EXTENSIONS));
+    String pci = "";
+    if (extensions.contains("cl_khr_pci_bus_info")) {
+      IntBuffer place =
+          ByteBuffer.wrap(Info.bytes(CALL, info(PCI_BUS_INFO)))
+              .order(ByteOrder.nativeOrder())
+              .asIntBuffer();
+      pci = "%04x:%02x:%02x.%x".formatted(place.get(0), place.get(1), place.get(2), place.get(3));
+    }
+    return new Addresses.Identity(
+        extensions.contains("cl_khr_device_uuid")
+            ? HexFormat.of().formatHex(Info.bytes(CALL, info(DEVICE_UUID)))
+            : "",
+        pci);
   }
 
   /** Names a fact about a kernel that holds only for this model, this driver and that very text. */

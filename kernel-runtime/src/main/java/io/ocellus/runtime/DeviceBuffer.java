@@ -1,6 +1,5 @@
 package io.ocellus.runtime;
 
-import static io.ocellus.runtime.OpenClException.check;
 import static io.ocellus.runtime.OpenClException.created;
 
 import org.jocl.CL;
@@ -14,9 +13,12 @@ public final class DeviceBuffer implements Block {
   DeviceBuffer(Context context, long flags, long bytes) {
     // OpenCL refuses an empty buffer.
     long size = Math.max(bytes, 1);
+    Faults.at(Faults.Call.ALLOCATE);
     this.handle =
         created(
-            "clCreateBuffer", code -> CL.clCreateBuffer(context.handle(), flags, size, null, code));
+            Handle.BUFFER,
+            "clCreateBuffer",
+            code -> CL.clCreateBuffer(context.handle(), flags, size, null, code));
     this.bytes = bytes;
   }
 
@@ -27,7 +29,7 @@ public final class DeviceBuffer implements Block {
 
   @Override
   public void close() {
-    check("clReleaseMemObject", CL.clReleaseMemObject(handle));
+    Handle.BUFFER.released(CL.clReleaseMemObject(handle));
   }
 
   cl_mem handle() {

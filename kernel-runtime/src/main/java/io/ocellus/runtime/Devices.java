@@ -7,7 +7,6 @@ import com.sun.jna.Platform;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
@@ -18,6 +17,8 @@ import org.jocl.cl_platform_id;
  * @param problems why the loader or a platform gave no devices, in words for the user
  */
 public record Devices(List<Device> all, List<String> problems) {
+  static final String NO_LOADER = "the OpenCL loader (libOpenCL.so.1) could not be loaded";
+
   private static final int NO_PLATFORMS = -1001;
 
   private static final class Once {
@@ -29,8 +30,11 @@ public record Devices(List<Device> all, List<String> problems) {
     return Once.FOUND;
   }
 
-  public Optional<Device> first(Device.Type type) {
-    return all.stream().filter(device -> device.type() == type).findFirst();
+  /** Integrated devices count only if there are no others. */
+  public List<Device> usable(Device.Type type) {
+    List<Device> ofType = all.stream().filter(device -> device.type() == type).toList();
+    List<Device> discrete = ofType.stream().filter(device -> !device.sharesHostMemory()).toList();
+    return discrete.isEmpty() ? ofType : discrete;
   }
 
   private static Devices discover() {
@@ -53,7 +57,7 @@ public record Devices(List<Device> all, List<String> problems) {
         }
       }
     } catch (LinkageError e) {
-      problems.add("the OpenCL loader (libOpenCL.so.1) could not be loaded");
+      problems.add(NO_LOADER);
     } catch (OpenClException e) {
       problems.add(String.valueOf(e.getMessage()));
     }

@@ -1,8 +1,5 @@
 package io.ocellus.runtime;
 
-import static io.ocellus.runtime.OpenClException.check;
-
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jocl.CL;
 import org.jocl.cl_event;
@@ -11,21 +8,14 @@ import org.jocl.cl_event;
 public final class Event implements AutoCloseable {
   private static final long FIRST_SLEEP_NANOS = 20_000;
   private static final long LONGEST_SLEEP_NANOS = 500_000;
-  private static final AtomicInteger OPEN = new AtomicInteger();
 
   private final cl_event handle;
   private final Queue queue;
   private boolean closed;
 
   Event(cl_event handle, Queue queue) {
-    this.handle = handle;
+    this.handle = Handle.EVENT.opened(handle);
     this.queue = queue;
-    OPEN.incrementAndGet();
-  }
-
-  /** How many events of this JVM are not closed. */
-  public static int openCount() {
-    return OPEN.get();
   }
 
   /**
@@ -42,6 +32,7 @@ public final class Event implements AutoCloseable {
         interrupted |= Thread.interrupted();
         LockSupport.parkNanos(sleep);
       }
+      Faults.at(Faults.Call.WAIT);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -49,7 +40,7 @@ public final class Event implements AutoCloseable {
     }
   }
 
-  /** How long the command ran on the device. It must have ended, on a profiling queue. */
+  /** How long the command ran on the device. It must have ended, and not by failing. */
   public long nanos() {
     return time(CL.CL_PROFILING_COMMAND_END) - time(CL.CL_PROFILING_COMMAND_START);
   }
@@ -58,8 +49,7 @@ public final class Event implements AutoCloseable {
   public void close() {
     if (!closed) {
       closed = true;
-      OPEN.decrementAndGet();
-      check("clReleaseEvent", CL.clReleaseEvent(handle));
+      Handle.EVENT.released(CL.clReleaseEvent(handle));
     }
   }
 

@@ -25,6 +25,7 @@ public final class Kernel {
   /** Enqueues one launch. The caller closes the event. */
   public Event call(Launch launch, Object... arguments) {
     bind(arguments);
+    Faults.at(Faults.Call.ENQUEUE);
     Queue queue = launch.queue() == null ? defaultQueue : launch.queue();
     cl_event[] waits =
         launch.waitFor().isEmpty()
@@ -46,6 +47,10 @@ public final class Kernel {
       throw new OpenClException("clEnqueueNDRangeKernel", code, signature.name());
     }
     return new Event(event, queue);
+  }
+
+  void release() {
+    Handle.KERNEL.released(CL.clReleaseKernel(handle));
   }
 
   private void bind(Object[] arguments) {

@@ -13,9 +13,9 @@ public final class Lane implements AutoCloseable {
   private final Map<Kernel.Signature, Kernel> kernels = new HashMap<>();
   private int turn;
 
-  Lane(Context context) {
+  Lane(Context context, List<Queue> queues) {
     this.context = context;
-    this.queues = List.of(context.laneQueue(), context.laneQueue());
+    this.queues = queues;
   }
 
   public Context context() {
@@ -38,5 +38,9 @@ public final class Lane implements AutoCloseable {
   @Override
   public void close() {
     context.giveBack(this);
+  }
+
+  void releaseKernels() {
+    kernels.values().forEach(Kernel::release);
   }
 }

@@ -21,6 +21,14 @@ public final class OpenClException extends RuntimeException {
     return code;
   }
 
+  public boolean isOutOfMemory() {
+    return code == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL.CL_OUT_OF_HOST_MEMORY;
+  }
+
+  public boolean isBuildError() {
+    return code == CL.CL_BUILD_PROGRAM_FAILURE;
+  }
+
   // JOCL's own exceptions are one flag for the whole JVM, so codes are checked here instead.
   static void check(String call, int code) {
     if (code != CL.CL_SUCCESS) {
@@ -34,5 +42,9 @@ public final class OpenClException extends RuntimeException {
     T handle = create.apply(code);
     check(call, code[0]);
     return handle;
+  }
+
+  static <T> T created(Handle kind, String call, Function<int[], T> create) {
+    return kind.opened(created(call, create));
   }
 }

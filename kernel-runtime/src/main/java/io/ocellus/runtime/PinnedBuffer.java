@@ -1,6 +1,5 @@
 package io.ocellus.runtime;
 
-import static io.ocellus.runtime.OpenClException.check;
 import static io.ocellus.runtime.OpenClException.created;
 
 import java.nio.ByteBuffer;
@@ -53,11 +52,9 @@ public final class PinnedBuffer implements Block {
 
   @Override
   public void close() {
-    try (backing) {
-      check(
-          "clEnqueueUnmapMemObject",
-          CL.clEnqueueUnmapMemObject(mapping.handle(), backing.handle(), memory, 0, null, null));
-      mapping.finish();
-    }
+    // These fail only on a context that is lost.
+    CL.clEnqueueUnmapMemObject(mapping.handle(), backing.handle(), memory, 0, null, null);
+    CL.clFinish(mapping.handle());
+    backing.close();
   }
 }

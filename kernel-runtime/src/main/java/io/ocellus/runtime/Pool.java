@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks of memory that are reused, and that together never exceed a budget. */
@@ -29,6 +30,7 @@ public final class Pool<B extends Block> {
   private long held;
   private long leased;
   private long allocations;
+  private boolean isRetired;
 
   Pool(long budget, long largestAllocation, LongFunction<B> allocator) {
     this.budget = budget;
@@ -46,32 +48,70 @@ public final class Pool<B extends Block> {
    * which should release what it can, and waits for up to half a second at a time.
    */
   public B acquire(long bytes, Runnable beforeWaiting) {
+    return acquire(bytes, () -> tryAcquire(bytes), beforeWaiting);
+  }
+
+  /** Likewise, but a block that no one has used. */
+  public B acquireNew(long bytes, Runnable beforeWaiting) {
+    return acquire(bytes, () -> tryAllocate(bytes), beforeWaiting);
+  }
+
+  private B acquire(long bytes, Supplier<@Nullable B> attempt, Runnable beforeWaiting) {
     if (bytes > largestBlock) {
       throw new IllegalArgumentException(
           "%d bytes were asked of a pool whose largest block is %d".formatted(bytes, largestBlock));
     }
-    B block = tryAcquire(bytes);
+    B block = attempt.get();
     while (block == null) {
       beforeWaiting.run();
-      block = await(bytes);
+      block = await(attempt);
     }
     return block;
   }
 
   public synchronized void release(B block) {
+    if (isRetired) {
+      free(block);
+      return;
+    }
     leased -= block.bytes();
     idle.add(block);
     idle.sort(Comparator.comparingLong(Block::bytes));
     notifyAll();
   }
 
+  /** Gives a leased block back to the driver. */
+  public synchronized void free(B block) {
+    leased -= block.bytes();
+    held -= block.bytes();
+    block.close();
+    notifyAll();
+  }
+
+  /** The largest block of which this many fit the budget together. */
+  public long share(int holders) {
+    return Math.min(largestBlock, Math.max(SMALLEST_BLOCK, Long.highestOneBit(budget / holders)));
+  }
+
+  synchronized void freeIdle() {
+    idle.forEach(Block::close);
+    idle.clear();
+    held = leased;
+  }
+
+  /** From now on no block is used twice. */
+  synchronized void retire() {
+    isRetired = true;
+    freeIdle();
+  }
+
   public synchronized Usage usage() {
     return new Usage(held, leased, allocations);
   }
 
-  private synchronized @Nullable B await(long bytes) {
+  private synchronized @Nullable B await(Supplier<@Nullable B> attempt) {
     long end = System.nanoTime() + PATIENCE_NANOS;
-    B block = tryAcquire(bytes);
+    B block = attempt.get();
     while (block == null && end - System.nanoTime() > 0) {
       try {
         TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
@@ -79,7 +119,7 @@ public final class Pool<B extends Block> {
         Thread.currentThread().interrupt();
         throw new CancellationException("interrupted while waiting for memory");
       }
-      block = tryAcquire(bytes);
+      block = attempt.get();
     }
     return block;
   }
@@ -90,7 +130,10 @@ public final class Pool<B extends Block> {
         return lease(idle.remove(i));
       }
     }
-    long size = sizeClass(bytes);
+    return tryAllocate(sizeClass(bytes));
+  }
+
+  private synchronized @Nullable B tryAllocate(long size) {
     if (leased + size > budget) {
       return null;
     }

@@ -29,11 +29,13 @@ final class Program {
   }
 
   static Program fromSource(Context context, ProgramSource source) {
+    Faults.at(Faults.Call.BUILD);
     String[] text = {source.text()};
     return build(
         context,
         source,
         created(
+            Handle.PROGRAM,
             "clCreateProgramWithSource",
             code -> CL.clCreateProgramWithSource(context.handle(), 1, text, null, code)));
   }
@@ -44,6 +46,7 @@ final class Program {
     try {
       cl_program handle =
           created(
+              Handle.PROGRAM,
               "clCreateProgramWithBinary",
               code ->
                   CL.clCreateProgramWithBinary(
@@ -77,8 +80,15 @@ final class Program {
     return binary;
   }
 
+  void release() {
+    Handle.PROGRAM.released(CL.clReleaseProgram(handle));
+  }
+
   cl_kernel createKernel(String name) {
-    return created("clCreateKernel(" + name + ")", code -> CL.clCreateKernel(handle, name, code));
+    return created(
+        Handle.KERNEL,
+        "clCreateKernel(" + name + ")",
+        code -> CL.clCreateKernel(handle, name, code));
   }
 
   void requireDeclared(Kernel.Signature signature) {
@@ -97,7 +107,7 @@ final class Program {
                 .formatted(signature.name(), declared, signature.parameters()));
       }
     } finally {
-      CL.clReleaseKernel(kernel);
+      Handle.KERNEL.released(CL.clReleaseKernel(kernel));
     }
   }
 
@@ -108,14 +118,17 @@ final class Program {
         SignalHandlers.keptAcross(
             () -> CL.clBuildProgram(handle, 1, new cl_device_id[] {device}, options, null, null));
     if (code != CL.CL_SUCCESS) {
-      String log =
-          Info.text(
-              "clGetProgramBuildInfo",
-              (size, value, got) ->
-                  CL.clGetProgramBuildInfo(
-                      handle, device, CL.CL_PROGRAM_BUILD_LOG, size, value, got));
-      CL.clReleaseProgram(handle);
-      throw new OpenClException("clBuildProgram", code, source + "\n" + log);
+      try {
+        String log =
+            Info.text(
+                "clGetProgramBuildInfo",
+                (size, value, got) ->
+                    CL.clGetProgramBuildInfo(
+                        handle, device, CL.CL_PROGRAM_BUILD_LOG, size, value, got));
+        throw new OpenClException("clBuildProgram", code, source + "\n" + log);
+      } finally {
+        new Program(handle).release();
+      }
     }
     return new Program(handle);
   }

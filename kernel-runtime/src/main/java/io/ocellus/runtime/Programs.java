@@ -27,6 +27,11 @@ final class Programs {
     return Map.copyOf(builds);
   }
 
+  void release() {
+    compiled.values().forEach(Program::release);
+    loaded.values().forEach(Program::release);
+  }
+
   private Program find(Kernel.Signature signature) {
     ProgramSource source = signature.program();
     String key = context.device().cacheKey("binary", signature);

@@ -11,7 +11,10 @@ import org.jocl.cl_command_queue;
 import org.jocl.cl_event;
 import org.jocl.cl_mem;
 
-/** An in-order command queue. No method but {@link #finish} waits for the device. */
+/**
+ * An in-order command queue whose events can be timed. No method but {@link #finish} waits for the
+ * device.
+ */
 public final class Queue implements AutoCloseable {
   private static final Method WRITE = nativeTransfer("clEnqueueWriteBuffer");
   private static final Method READ = nativeTransfer("clEnqueueReadBuffer");
@@ -19,23 +22,27 @@ public final class Queue implements AutoCloseable {
   private final cl_command_queue handle;
 
   @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
-  Queue(Context context, long properties) {
+  Queue(Context context) {
     this.handle =
         created(
+            Handle.QUEUE,
             "clCreateCommandQueue",
             code ->
-                CL.clCreateCommandQueue(context.handle(), context.device().id(), properties, code));
+                CL.clCreateCommandQueue(
+                    context.handle(), context.device().id(), CL.CL_QUEUE_PROFILING_ENABLE, code));
   }
 
   /** Copies to the device. The caller closes the event, and keeps both buffers until it ends. */
   public Event upload(
       PinnedBuffer from, long fromOffset, DeviceBuffer to, long toOffset, long bytes) {
+    Faults.at(Faults.Call.WRITE);
     return transfer(WRITE, to, toOffset, from, fromOffset, bytes);
   }
 
   /** Copies from the device. The caller closes the event, and keeps both buffers until it ends. */
   public Event download(
       DeviceBuffer from, long fromOffset, PinnedBuffer to, long toOffset, long bytes) {
+    Faults.at(Faults.Call.READ);
     return transfer(READ, from, fromOffset, to, toOffset, bytes);
   }
 
@@ -51,7 +58,7 @@ public final class Queue implements AutoCloseable {
 
   @Override
   public void close() {
-    check("clReleaseCommandQueue", CL.clReleaseCommandQueue(handle));
+    Handle.QUEUE.released(CL.clReleaseCommandQueue(handle));
   }
 
   cl_command_queue handle() {

@@ -19,11 +19,18 @@ final class SignalHandlers {
 
   private SignalHandlers() {}
 
-  // Synchronized, or a second caller could save the driver's handlers and restore those.
-  static synchronized <T> T keptAcross(Supplier<T> driverCall) {
+  static <T> T keptAcross(Supplier<T> driverCall) {
     if (!Platform.isLinux()) {
       return driverCall.get();
     }
+    // A second caller, even in another class loader, could save the driver's handlers and restore
+    // those.
+    synchronized (Runtime.class) {
+      return restoredAfter(driverCall);
+    }
+  }
+
+  private static <T> T restoredAfter(Supplier<T> driverCall) {
     Function sigaction = Function.getFunction(Platform.C_LIBRARY_NAME, "sigaction");
     Map<Integer, Memory> saved = new HashMap<>();
     for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {

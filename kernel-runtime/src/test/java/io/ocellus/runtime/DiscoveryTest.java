@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.jna.Function;
 import com.sun.jna.Memory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,17 @@ class DiscoveryTest {
         .contains("cpu: false", "problems: [the OpenCL loader lists no driver]");
   }
 
+  @Test
+  void aDriverThatNoIcdFileNamesIsFoundOut(@TempDir Path folder) throws Exception {
+    Files.createSymbolicLink(
+        folder.resolve("libnvidia-opencl.so.1"),
+        Path.of(System.getProperty("java.home"), "lib", "libjsig.so"));
+    assertThat(
+            discover(
+                Map.of("OCL_ICD_VENDORS", folder.toString(), "LD_LIBRARY_PATH", folder.toString())))
+        .contains("put the line libnvidia-opencl.so.1 into " + folder + "/nvidia.icd");
+  }
+
   private static String discover(Map<String, String> environment) throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     ProcessBuilder builder =
@@ -42,7 +54,8 @@ class DiscoveryTest {
     public static void main(String[] arguments) {
       List<Long> before = handlers();
       Devices devices = Devices.find();
-      System.out.println("cpu: " + devices.first(Device.Type.CPU).isPresent());
+      System.out.println("cpu: " + !devices.usable(Device.Type.CPU).isEmpty());
+      System.out.println(Advice.forMissingGpu(devices));
       System.out.println("problems: " + devices.problems());
       System.out.println("handlers kept: " + handlers().equals(before));
     }

@@ -76,7 +76,7 @@ class DiskCacheTest {
   private void assertRuns(DiskCache disk, Kernel.Signature signature, int answer, int builds) {
     Programs programs = new Programs(context, disk);
     PinnedBuffer host = context.pinnedMemory().acquire(4, () -> {});
-    try (Queue queue = context.profilingQueue();
+    try (Queue queue = new Queue(context);
         DeviceBuffer out = context.allocate(4);
         Event ran =
             new Kernel(programs.with(signature), signature, queue)

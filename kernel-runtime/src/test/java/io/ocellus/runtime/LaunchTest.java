@@ -31,8 +31,8 @@ class LaunchTest {
 
   static Context context() {
     Device device =
-        Devices.find()
-            .first(Device.Type.CPU)
+        Devices.find().usable(Device.Type.CPU).stream()
+            .findFirst()
             .orElseThrow(() -> new AssertionError("The tests need PoCL: run bin/test"));
     return Context.of(device, new Context.Budgets(64 << 20, 64 << 20));
   }
@@ -44,7 +44,7 @@ class LaunchTest {
       host.memory().putInt(4 * i, -1);
     }
     try (Lane lane = context.leaseLane();
-        Queue other = context.profilingQueue();
+        Queue other = new Queue(context);
         DeviceBuffer values = context.allocate(32)) {
       Queue queue = lane.nextQueue();
       Launch lastFour = Launch.over(Range.of(4)).from(Range.of(4)).inGroupsOf(Range.of(2));
@@ -64,7 +64,7 @@ class LaunchTest {
     context.pinnedMemory().release(host);
 
     assertThat(result).containsExactly(-2, -2, -2, -2, 282, 302, 322, 342);
-    assertThat(Event.openCount()).isZero();
+    assertThat(Handle.EVENT.openCount()).isZero();
   }
 
   @Test

@@ -16,6 +16,10 @@ final class BmpFile extends WholeImage {
   private static final int WIDTH_AT = 18;
   private static final int HEIGHT_AT = 22;
   private static final int COMPRESSION_AT = 30;
+  private static final int PIXELS_AT = 10;
+  private static final int PIXEL_BYTES_AT = 34;
+  private static final int RUNS_OF_BYTES = 1;
+  private static final int RUNS_OF_NIBBLES = 2;
   private static final int BIT_FIELDS = 3;
 
   private final byte[] file;
@@ -45,8 +49,38 @@ final class BmpFile extends WholeImage {
 
   @Override
   protected Image decodeStored() {
+    requireEveryRun();
     return Rasters.toImage(
         JdkReader.read("BMP", file, reader -> reader.read(0)), header.keptShape());
+  }
+
+  /** The JDK takes an early end of run-length data in silence. */
+  private void requireEveryRun() {
+    ByteBuffer in = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+    int compression = in.getInt(INFO_SIZE_AT) == OS2_INFO_SIZE ? 0 : in.getInt(COMPRESSION_AT);
+    if (compression != RUNS_OF_BYTES && compression != RUNS_OF_NIBBLES) {
+      return;
+    }
+    int at = in.getInt(PIXELS_AT);
+    long end =
+        Math.min(
+            file.length,
+            at
+                + Integer.toUnsignedLong(
+                    in.getInt(PIXEL_BYTES_AT) == 0 ? -1 : in.getInt(PIXEL_BYTES_AT)));
+    int lines = 0;
+    for (; at >= 0 && at + 1 < end; at += 2) {
+      int escape = file[at] == 0 ? file[at + 1] & 0xff : -1;
+      if (escape == 1) {
+        return;
+      }
+      lines += escape == 0 ? 1 : escape == 2 && at + 3 < end ? file[at + 3] & 0xff : 0;
+      int literal = compression == RUNS_OF_BYTES ? escape : (escape + 1) / 2;
+      at += escape == 2 ? 2 : escape > 2 ? literal + literal % 2 : 0;
+    }
+    if (lines < header.stored().height()) {
+      throw ImageFiles.truncated("BMP");
+    }
   }
 
   private static Header header(ImageReader reader) throws IOException {

@@ -13,19 +13,21 @@ import javax.imageio.event.IIOReadUpdateListener;
 final class GifFile extends WholeImage {
   private static final int PALETTE_AT = 13;
   private static final int HAS_PALETTE = 0x80;
+  private static final int FLAGS = 9;
+  private static final int INTERLACED = 0x40;
   private static final int EXTENSION = '!';
   private static final int FRAME = ',';
   private static final byte GRAPHIC_CONTROL = (byte) 0xf9;
 
   private final byte[] file;
-  private final int left;
-  private final int top;
 
-  private GifFile(Header header, byte[] file, int left, int top) {
+  /** Where the frame's descriptor starts. */
+  private final int frameAt;
+
+  private GifFile(Header header, byte[] file, int frameAt) {
     super(header);
     this.file = file;
-    this.left = left;
-    this.top = top;
+    this.frameAt = frameAt;
   }
 
   static GifFile open(byte[] file) {
@@ -47,17 +49,26 @@ final class GifFile extends WholeImage {
     int top = in.getChar(at + 3);
     int frameWidth = in.getChar(at + 5);
     int frameHeight = in.getChar(at + 7);
+    if (at + FLAGS >= file.length) {
+      throw ImageFiles.truncated("GIF");
+    }
     int width = Math.max(in.getChar(6), left + frameWidth);
     int height = Math.max(in.getChar(8), top + frameHeight);
     boolean hasAlpha = isTransparent || frameWidth < width || frameHeight < height;
-    return new GifFile(Header.plain("gif", width, height, hasAlpha ? 4 : 3, 8), file, left, top);
+    return new GifFile(Header.plain("gif", width, height, hasAlpha ? 4 : 3, 8), file, at);
   }
 
   @Override
   protected Image decodeStored() {
     Shape shape = header.keptShape();
-    BufferedImage picture = JdkReader.read("GIF", file, GifFile::readEveryLine);
+    // The JDK loses lines of an interlaced frame that is too low for every pass.
+    byte[] inOrder = file.clone();
+    inOrder[frameAt + FLAGS] &= (byte) ~INTERLACED;
+    BufferedImage picture = JdkReader.read("GIF", inOrder, GifFile::readEveryLine);
     Image frame = Rasters.toImage(picture, shape.withSize(picture.getWidth(), picture.getHeight()));
+    if ((file[frameAt + FLAGS] & INTERLACED) != 0) {
+      frame = deinterlaced(frame);
+    }
     if (frame.shape().equals(shape)) {
       return frame;
     }
@@ -66,8 +77,21 @@ final class GifFile extends WholeImage {
     for (int i = 0; background < colors(file) && i < canvas.data().length; i++) {
       canvas.data()[i] = i % 4 == 3 ? 0 : file[PALETTE_AT + 3 * background + 2 - i % 4];
     }
-    frame.copyInto(canvas, left, top);
+    ByteBuffer in = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+    frame.copyInto(canvas, in.getChar(frameAt + 1), in.getChar(frameAt + 3));
     return canvas;
+  }
+
+  private static Image deinterlaced(Image stored) {
+    Image image = Image.zeros(stored.shape());
+    int bytes = stored.shape().rowBytes();
+    int from = 0;
+    for (int first : new int[] {0, 4, 2, 1}) {
+      for (int y = first; y < stored.shape().height(); y += first == 0 ? 8 : 2 * first) {
+        System.arraycopy(stored.data(), from++ * bytes, image.data(), y * bytes, bytes);
+      }
+    }
+    return image;
   }
 
   private static int colors(byte[] file) {

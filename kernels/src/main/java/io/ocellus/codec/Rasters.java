@@ -50,6 +50,9 @@ public final class Rasters {
   /** Brings the fields of a packed pixel, such as 5, 6 and 5 bits, to 8 bits each. */
   private static void widen(int[] samples, int[] sizes) {
     for (int band = 0; band < sizes.length; band++) {
+      if (sizes[band] == 0) {
+        throw ImageFiles.damaged("file", "one of its colours has no bits");
+      }
       long white = (1L << sizes[band]) - 1;
       // As OpenCV does, though white then falls short of 255.
       boolean isShifted = sizes[band] == 5 || sizes[band] == 6;

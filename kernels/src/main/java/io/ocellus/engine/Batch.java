@@ -1,18 +1,22 @@
 package io.ocellus.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ocellus.device.Span.Region;
 import io.ocellus.image.ImageException;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.DeviceBuffer;
-import io.ocellus.runtime.Event;
 import io.ocellus.runtime.Lane;
+import io.ocellus.runtime.OpenClException;
 import io.ocellus.runtime.PinnedBuffer;
+import io.ocellus.runtime.Pool;
 import io.ocellus.runtime.Queue;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -25,27 +29,43 @@ final class Batch implements AutoCloseable {
   private final Thread owner = Thread.currentThread();
   private final Context context;
   private final List<RowPlan> plans;
+  private final boolean hasOwnArena;
   private final Placement placement;
   private final BitSet badFiles = new BitSet();
+  private final Commands commands = new Commands();
+  private final Map<Counter, Long> nanos = new EnumMap<>(Counter.class);
   private List<Launches.Joined> launches = List.of();
   private ByteBuffer mirror = ByteBuffer.allocate(0);
   private @Nullable PinnedBuffer pinned;
   private @Nullable DeviceBuffer arena;
-  private @Nullable Event lastCommand;
+
+  /** Kept for the owner, since another thread may be the one that meets it. */
+  private @Nullable OpenClException failure;
+
   private int waits;
 
-  /** Close it even if a later step throws. */
-  Batch(Context context, List<RowPlan> plans) {
+  /**
+   * Close it even if a later step throws.
+   *
+   * @param hasOwnArena whether its device memory must be new, and go to no other batch after it
+   */
+  Batch(Context context, List<RowPlan> plans, boolean hasOwnArena) {
     this.context = context;
     this.plans = plans;
+    this.hasOwnArena = hasOwnArena;
     this.placement = new Placement(plans);
+  }
+
+  static void spillAll() {
+    HOLDERS.forEach(Batch::spill);
   }
 
   /** Does the host's part: decodes and copies into pinned memory, and writes the tables. */
   void fill() {
+    long start = System.nanoTime();
     pinned = context.pinnedMemory().acquire(mirrorBytes(), this::spillOthers);
     mirror = pinned.memory();
-
+    start = spent(Counter.MEMORY_WAIT_TIME, start);
     Launches joined = new Launches();
     for (int row = 0; row < plans.size(); row++) {
       Placement.Share share = placement.share(row);
@@ -60,6 +80,7 @@ final class Batch implements AutoCloseable {
       }
     }
     launches = joined.write(mirror, placement);
+    spent(Counter.HOST_DECODE_TIME, start);
   }
 
   /** Starts the device's part, and does not wait for it. */
@@ -74,29 +95,38 @@ final class Batch implements AutoCloseable {
     Queue queue = lane.nextQueue();
     DeviceBuffer memory = upload(queue);
     for (Launches.Joined launch : launches) {
-      follow(launch.enqueue(lane, queue, memory));
+      commands.add(
+          launch.enqueue(lane, queue, memory),
+          launch.decodes() ? Counter.DEVICE_DECODE_TIME : Counter.KERNEL_TIME);
     }
     int bytes = placement.start(Region.UPLOAD) - placement.mirrorStart();
     if (bytes > 0) {
-      follow(
-          queue.download(
-              memory, placement.mirrorStart(), Objects.requireNonNull(pinned), 0, bytes));
+      commands.add(
+          queue.download(memory, placement.mirrorStart(), requireNonNull(pinned), 0, bytes),
+          Counter.DOWNLOAD_TIME);
     }
     queue.flush();
   }
 
   /** Takes the arena and enqueues the copy into it. */
   DeviceBuffer upload(Queue queue) {
-    DeviceBuffer memory = context.deviceMemory().acquire(placement.end(), this::spillOthers);
+    long before = System.nanoTime();
+    Pool<DeviceBuffer> pool = context.deviceMemory();
+    DeviceBuffer memory =
+        hasOwnArena
+            ? pool.acquireNew(placement.end(), this::spillOthers)
+            : pool.acquire(placement.end(), this::spillOthers);
     arena = memory;
+    spent(Counter.MEMORY_WAIT_TIME, before);
     int start = placement.start(Region.UPLOAD);
-    follow(
+    commands.add(
         queue.upload(
-            Objects.requireNonNull(pinned),
+            requireNonNull(pinned),
             start - placement.mirrorStart(),
             memory,
             start,
-            placement.end() - start));
+            placement.end() - start),
+        Counter.UPLOAD_TIME);
     return memory;
   }
 
@@ -104,45 +134,55 @@ final class Batch implements AutoCloseable {
     return launches;
   }
 
-  /** Waits for the device. Gives null for a row that must be run again on the host. */
-  synchronized @Nullable Object @Nullable [] outputs(int row) {
+  /** Waits for the device, and throws if it has failed. */
+  synchronized void finish(Counter.Sink counts) {
+    long start = System.nanoTime();
     await();
+    if (failure != null) {
+      throw failure;
+    }
+    spent(Counter.DEVICE_WAIT_TIME, start);
+    nanos.forEach(counts::add);
+    counts.add(Counter.BATCHES, 1);
+  }
+
+  /** After {@link #finish}. Gives null for a row that must be run again on the host. */
+  synchronized @Nullable Object @Nullable [] outputs(int row) {
     return badFiles.get(row) ? null : plans.get(row).finish(mirror, placement.share(row));
   }
 
   @Override
   public synchronized void close() {
-    try {
-      await();
-    } finally {
-      mirror = ByteBuffer.allocate(0);
-      releasePinned();
-    }
+    await();
+    mirror = ByteBuffer.allocate(0);
+    releasePinned();
   }
 
   private int mirrorBytes() {
     return placement.end() - placement.mirrorStart();
   }
 
-  /** The queue runs in order, so only its last event matters. */
-  private void follow(Event event) {
-    if (lastCommand != null) {
-      lastCommand.close();
-    }
-    lastCommand = event;
+  private long spent(Counter time, long start) {
+    long now = System.nanoTime();
+    nanos.merge(time, now - start, Long::sum);
+    return now;
   }
 
   private void await() {
-    try (Event last = lastCommand) {
-      if (last != null) {
-        last.await();
-      }
-    } finally {
-      lastCommand = null;
-      if (arena != null) {
+    try {
+      commands.await(nanos);
+    } catch (OpenClException e) {
+      failure = e;
+      // Commands may still be using this batch's memory, which a retired context gives to no other.
+      context.retire();
+    }
+    if (arena != null) {
+      if (hasOwnArena) {
+        context.deviceMemory().free(arena);
+      } else {
         context.deviceMemory().release(arena);
-        arena = null;
       }
+      arena = null;
     }
   }
 

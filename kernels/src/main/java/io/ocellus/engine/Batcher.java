@@ -3,21 +3,18 @@ package io.ocellus.engine;
 import io.ocellus.image.Image;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Plans rows and cuts them into batches that are bounded in bytes. */
 final class Batcher<T> {
-  /** A row, with its plan if it fits the device's memory. */
-  record Planned<T>(Row<T> row, @Nullable RowPlan plan, long hostBytes) {
-    long deviceBytes() {
-      return plan == null ? 0 : plan.deviceBytes();
-    }
-  }
+  record Planned<T>(Row<T> row, RowPlan plan, long hostBytes) {}
 
   /** Batches start small and grow, so that a query with a limit computes little. */
   private static final int FIRST_ROWS = 4;
@@ -32,47 +29,65 @@ final class Batcher<T> {
   private final BitSet wantedNodes;
   private final Iterator<Row<T>> rows;
   private final long maxPixels;
-  private final long largestPinned;
-  private final long largestArena;
-  private final long hostLimit;
-  private final long deviceLimit;
+  private final long batchBytes;
+  private final Deque<Planned<T>> ahead = new ArrayDeque<>();
+  private long mostDeviceBytes;
   private boolean ended;
   private int rowLimit = FIRST_ROWS;
-  private @Nullable Planned<T> heldOver;
   private @Nullable Exception sourceFailure;
 
-  Batcher(Context context, Pipeline pipeline, EngineOptions options, Iterator<Row<T>> rows) {
+  Batcher(Pipeline pipeline, EngineOptions options, Iterator<Row<T>> rows) {
     this.pipeline = pipeline;
     this.wantedNodes = pipeline.wantedNodes();
     this.rows = rows;
     this.maxPixels = options.maxPixels();
-    this.largestPinned = context.pinnedMemory().largestBlock();
-    this.largestArena = context.deviceMemory().largestBlock();
-    this.hostLimit = Math.min(options.batchBytes(), largestPinned);
-    this.deviceLimit = Math.min(hostLimit * DEVICE_BYTES_PER_HOST_BYTE, largestArena);
+    this.batchBytes = Math.min(options.batchBytes(), Integer.MAX_VALUE);
+    this.mostDeviceBytes = batchBytes * DEVICE_BYTES_PER_HOST_BYTE;
   }
 
-  /** The next batch's rows; none at the end. */
-  List<Planned<T>> next() {
+  boolean hasNext() {
+    if (ahead.isEmpty()) {
+      read();
+    }
+    return !ahead.isEmpty();
+  }
+
+  Planned<T> nextRow() {
+    return ahead.removeFirst();
+  }
+
+  /** The next batch's rows. Only a batch of one row may be too large for the context's pools. */
+  List<Planned<T>> next(Context context) {
+    // Each task has two batches under way.
+    int sharers = 2 * context.leasedLanes();
+    long hostLimit = Math.min(batchBytes, context.pinnedMemory().share(sharers));
+    long deviceLimit = Math.min(mostDeviceBytes, context.deviceMemory().share(sharers));
     List<Planned<T>> batch = new ArrayList<>();
     long hostBytes = 0;
     long deviceBytes = 0;
-    while (batch.size() < rowLimit) {
-      Planned<T> planned = heldOver == null ? read() : heldOver;
-      if (planned == null) {
-        break;
-      }
-      hostBytes += planned.hostBytes();
-      deviceBytes += planned.deviceBytes();
+    while (batch.size() < rowLimit && hasNext()) {
+      hostBytes += ahead.getFirst().hostBytes();
+      deviceBytes += ahead.getFirst().plan().deviceBytes();
       if (!batch.isEmpty() && (hostBytes > hostLimit || deviceBytes > deviceLimit)) {
-        heldOver = planned;
         break;
       }
-      heldOver = null;
-      batch.add(planned);
+      batch.add(ahead.removeFirst());
     }
     rowLimit = Math.min(rowLimit * GROWTH, MOST_ROWS);
     return batch;
+  }
+
+  /** These rows come next, in this order. */
+  void putBack(List<Planned<T>> unfinished) {
+    for (int i = unfinished.size() - 1; i >= 0; i--) {
+      ahead.addFirst(unfinished.get(i));
+    }
+  }
+
+  /** Makes all later batches half the size of this one. */
+  void halve(List<Planned<T>> batch) {
+    mostDeviceBytes =
+        batch.stream().mapToLong(planned -> planned.plan().deviceBytes()).sum() / 2 - 1;
   }
 
   /** A failure met while reading ahead counts only once the rows before it have been taken. */
@@ -83,22 +98,21 @@ final class Batcher<T> {
     }
   }
 
-  private @Nullable Planned<T> read() {
+  private void read() {
     Row<T> row;
     try {
       ended = ended || !rows.hasNext();
       if (ended) {
-        return null;
+        return;
       }
       row = rows.next();
     } catch (Exception e) {
       sourceFailure = e;
       ended = true;
-      return null;
+      return;
     }
     RowPlan plan = new RowPlan(pipeline, wantedNodes, row.values(), maxPixels);
-    boolean fits = plan.pinnedBytes() <= largestPinned && plan.deviceBytes() <= largestArena;
-    return new Planned<>(row, fits ? plan : null, Math.max(plan.pinnedBytes(), heapBytes(row)));
+    ahead.addLast(new Planned<>(row, plan, Math.max(plan.pinnedBytes(), heapBytes(row))));
   }
 
   private static long heapBytes(Row<?> row) {

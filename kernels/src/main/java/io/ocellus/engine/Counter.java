@@ -2,15 +2,31 @@ package io.ocellus.engine;
 
 /** What a run counts. */
 public enum Counter {
-  ROWS("rows"),
+  ROWS("images"),
+  PIXELS("input pixels"),
   BATCHES("batches on the device"),
-  ROWS_IN_JAVA("rows run in Java"),
+  RETRIES("batches retried"),
   DECODED_ON_DEVICE("files decoded on the device"),
-  DECODED_ON_HOST("files decoded on the host");
+  DECODED_ON_HOST("files decoded on the host"),
+  ROWS_IN_JAVA("images run in Java"),
+  FOR_WANT_OF_A_GPU("in Java for want of a GPU"),
+  AFTER_FAULTS("in Java after device faults"),
+  FOR_THEIR_SIZE("in Java for their size"),
+  HOST_DECODE_TIME("time decoding on the host"),
+  UPLOAD_TIME("time uploading"),
+  DEVICE_DECODE_TIME("time decoding on the device"),
+  KERNEL_TIME("time in other kernels"),
+  DOWNLOAD_TIME("time downloading"),
+  DEVICE_WAIT_TIME("time waiting for the device"),
+  MEMORY_WAIT_TIME("time waiting for memory"),
+  JAVA_TIME("time in Java");
 
   /** Receives a run's counts, on the thread that reads the run. */
   public interface Sink {
     void add(Counter counter, long amount);
+
+    /** Something that makes the run slow, as words that can follow "this executor". */
+    default void warn(String what) {}
   }
 
   private final String label;
@@ -21,5 +37,9 @@ public enum Counter {
 
   public String label() {
     return label;
+  }
+
+  public boolean isInNanoseconds() {
+    return name().endsWith("_TIME");
   }
 }

@@ -1,12 +1,15 @@
 package io.ocellus.engine;
 
 import io.ocellus.codec.jpeg.JpegFile;
+import io.ocellus.codec.webp.WebpFile;
+import io.ocellus.runtime.Addresses;
+import io.ocellus.runtime.Advice;
 import io.ocellus.runtime.Device;
 import io.ocellus.runtime.Devices;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What this machine offers, in lines for the user. */
+/** What this machine offers, and how to get what it lacks, in lines for the user. */
 public final class DeviceReport {
   private static final String LINE = "%-11s %s";
 
@@ -14,37 +17,44 @@ public final class DeviceReport {
 
   public static List<String> lines() {
     Devices devices = Devices.find();
-    List<String> lines = new ArrayList<>();
-    for (Device device : devices.all()) {
-      String word =
-          switch (device.type()) {
-            case GPU -> DeviceChoice.GPU.word();
-            case CPU -> DeviceChoice.OPENCL_CPU.word();
-            case OTHER -> "(not used)";
-          };
-      lines.add(
-          LINE.formatted(
-              word,
-              "%s (%s, driver %s, %d compute units, %d MiB)"
-                  .formatted(
-                      device.name(),
-                      device.platformName(),
-                      device.driverVersion(),
-                      device.computeUnits(),
-                      device.memoryBytes() >> 20)));
-    }
+    List<String> lines = new ArrayList<>(devices.all().stream().map(DeviceReport::line).toList());
     lines.add(
         LINE.formatted(
             DeviceChoice.JAVA.word(), Runtime.getRuntime().availableProcessors() + " cores"));
     devices.problems().forEach(problem -> lines.add("OpenCL: " + problem));
+    List<String> gpus = devices.usable(Device.Type.GPU).stream().map(Device::name).toList();
     lines.add(
-        "auto takes "
-            + devices.first(Device.Type.GPU).map(Device::name).orElse(DeviceChoice.JAVA.word()));
+        "auto takes " + (gpus.isEmpty() ? DeviceChoice.JAVA.word() : String.join(", ", gpus)));
+    if (gpus.isEmpty()) {
+      lines.add("to use a GPU: " + Advice.forMissingGpu(devices));
+    }
     lines.add(
         "JPEG on the host: "
             + (JpegFile.hasTurboJpeg()
                 ? "libturbojpeg"
-                : "the JDK's decoder (libturbojpeg is faster, but is not installed)"));
+                : "the JDK's decoder, which is slower; install libturbojpeg0 (Ubuntu: libturbojpeg)"));
+    lines.add("WebP: " + (WebpFile.hasLibWebp() ? "libwebp" : "not supported; install libwebp7"));
     return lines;
+  }
+
+  private static String line(Device device) {
+    String word =
+        switch (device.type()) {
+          case GPU -> DeviceChoice.GPU.word();
+          case CPU -> DeviceChoice.OPENCL_CPU.word();
+          case OTHER -> "(not used)";
+        };
+    Addresses.Identity identity = device.identity();
+    return LINE.formatted(
+        word,
+        "%s (%s, driver %s, %d compute units, %d MiB%s%s)"
+            .formatted(
+                device.name(),
+                device.platformName(),
+                device.driverVersion(),
+                device.computeUnits(),
+                device.memoryBytes() >> 20,
+                identity.pci().isEmpty() ? "" : ", PCI " + identity.pci(),
+                identity.uuid().isEmpty() ? "" : ", UUID " + identity.uuid()));
   }
 }

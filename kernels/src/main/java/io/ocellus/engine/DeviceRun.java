@@ -1,62 +1,63 @@
 package io.ocellus.engine;
 
+import io.ocellus.engine.Batcher.Planned;
+import io.ocellus.image.ImageException;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.Lane;
+import io.ocellus.runtime.OpenClException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps two batches under way, so that the host prepares one while the device runs the other. */
+/**
+ * Keeps two batches under way, so that the host prepares one while the device runs the other. After
+ * a failure, all the rows that have not been handed out go back to the batcher.
+ */
 final class DeviceRun<T> implements Run<T> {
-  private record UnderWay<T>(Iterator<Batcher.Planned<T>> rows, Batch batch) {}
+  /** Its batch is null if its one row is too large for the device. */
+  private record UnderWay<T>(List<Planned<T>> rows, @Nullable Batch batch) {}
 
-  private final Context context;
+  private final Engine engine;
   private final Pipeline pipeline;
-  private final long maxPixels;
   private final Batcher<T> batcher;
+  private final Recovery recovery;
+  private final InJava java;
   private final Counter.Sink counts;
   private final Deque<UnderWay<T>> underWay = new ArrayDeque<>();
+  private final Set<RowPlan> refused = new HashSet<>();
   private @Nullable Lane lane;
   private boolean closed;
+  private boolean hasGivenUp;
 
-  /** Nothing is read ahead until the first batch has been taken whole. */
+  /** Nothing is read ahead until a first batch has been taken whole. */
   private int depth = 1;
 
-  /** How many planned rows of the oldest batch have been taken. */
+  /** How many rows of the oldest batch have been taken. */
   private int taken;
 
-  DeviceRun(
-      Context context,
-      Pipeline pipeline,
-      EngineOptions options,
-      Iterator<Row<T>> rows,
-      Counter.Sink counts) {
-    this.context = context;
+  DeviceRun(Engine engine, Pipeline pipeline, Iterator<Row<T>> rows, Counter.Sink counts) {
+    this.engine = engine;
     this.pipeline = pipeline;
-    this.maxPixels = options.maxPixels();
-    this.batcher = new Batcher<>(context, pipeline, options, rows);
+    this.batcher = new Batcher<>(pipeline, engine.options(), rows);
+    this.recovery = new Recovery(engine.card(), engine.options().device(), counts);
+    this.java = new InJava(pipeline, engine.options().maxPixels(), counts);
     this.counts = counts;
   }
 
   @Override
   public synchronized boolean hasNext() {
-    while (!closed && underWay.size() < depth) {
-      List<Batcher.Planned<T>> rows = batcher.next();
-      if (rows.isEmpty()) {
-        break;
-      }
-      start(rows);
-    }
-    if (underWay.isEmpty()) {
+    if (underWay.isEmpty() && (closed || !batcher.hasNext())) {
       close();
       batcher.throwSourceFailure();
+      return false;
     }
-    return !underWay.isEmpty();
+    return true;
   }
 
   @Override
@@ -64,50 +65,147 @@ final class DeviceRun<T> implements Run<T> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    UnderWay<T> oldest = underWay.getFirst();
-    Batcher.Planned<T> planned = oldest.rows().next();
-    RowPlan plan = planned.plan();
-    @Nullable Object[] outputs = plan == null ? null : oldest.batch().outputs(taken++);
-    if (!oldest.rows().hasNext()) {
-      underWay.removeFirst().batch().close();
-      taken = 0;
-      depth = 2;
+    while (!hasGivenUp) {
+      if (taken > 0 || advance()) {
+        return take();
+      }
     }
-    int onDevice = plan == null || outputs == null ? 0 : plan.deviceDecodes();
-    counts.add(Counter.ROWS, 1);
-    counts.add(Counter.DECODED_ON_DEVICE, onDevice);
-    counts.add(Counter.DECODED_ON_HOST, pipeline.decodes(planned.row().values()) - onDevice);
-    if (outputs == null) {
-      counts.add(Counter.ROWS_IN_JAVA, 1);
-      outputs = pipeline.onHost(planned.row().values(), maxPixels);
-    }
-    return planned.row().with(outputs);
+    return java.run(batcher.nextRow().row(), Counter.AFTER_FAULTS);
   }
 
   @Override
   public synchronized void close() {
     closed = true;
-    try (Lane leased = lane;
-        Batch first = takeBatch();
-        Batch second = takeBatch()) {
-      lane = null;
+    release();
+  }
+
+  /** Starts what batches it may, and waits for the oldest. Says whether that went well. */
+  private boolean advance() {
+    if (underWay.isEmpty() && isRetired()) {
+      release();
+    }
+    List<Planned<T>> rows = List.of();
+    try {
+      while (underWay.isEmpty() || (underWay.size() < depth && !isRetired() && batcher.hasNext())) {
+        if (lane == null) {
+          lane = engine.context().leaseLane();
+        }
+        rows = batcher.next(lane.context());
+        start(rows, lane);
+      }
+      rows = underWay.getFirst().rows();
+      Batch oldest = underWay.getFirst().batch();
+      if (oldest != null) {
+        oldest.finish(counts);
+        recovery.succeeded();
+      }
+      return true;
+    } catch (OpenClException e) {
+      // No new context mends a user's source.
+      if (e.isBuildError() && pipeline.hasUserCode()) {
+        throw e;
+      }
+      recover(e, rows);
+      return false;
     }
   }
 
-  private @Nullable Batch takeBatch() {
-    return underWay.isEmpty() ? null : underWay.removeFirst().batch();
-  }
-
-  private void start(List<Batcher.Planned<T>> rows) {
-    if (lane == null) {
-      lane = context.leaseLane();
+  private void start(List<Planned<T>> rows, Lane leased) {
+    Context context = leased.context();
+    RowPlan first = rows.get(0).plan();
+    if (refused.contains(first)
+        || first.pinnedBytes() > context.pinnedMemory().largestBlock()
+        || first.deviceBytes() > context.deviceMemory().largestBlock()) {
+      batcher.putBack(rows.subList(1, rows.size()));
+      underWay.addLast(new UnderWay<>(List.of(rows.get(0)), null));
+      return;
     }
     Batch batch =
-        new Batch(
-            context, rows.stream().map(Batcher.Planned::plan).filter(Objects::nonNull).toList());
-    underWay.addLast(new UnderWay<>(rows.iterator(), batch));
+        new Batch(context, rows.stream().map(Planned::plan).toList(), pipeline.hasUserCode());
+    underWay.addLast(new UnderWay<>(rows, batch));
     batch.fill();
-    batch.submit(lane);
-    counts.add(Counter.BATCHES, 1);
+    batch.submit(leased);
+  }
+
+  private Row<T> take() {
+    UnderWay<T> oldest = underWay.getFirst();
+    Planned<T> planned = oldest.rows().get(taken);
+    Batch batch = oldest.batch();
+    @Nullable Object[] outputs = batch == null ? null : batch.outputs(taken);
+    if (++taken == oldest.rows().size()) {
+      dropOldest();
+      taken = 0;
+      depth = 2;
+    }
+    if (batch == null) {
+      return tooLarge(planned);
+    }
+    if (outputs == null) {
+      return java.run(planned.row(), null);
+    }
+    int onDevice = planned.plan().deviceDecodes();
+    counts.add(Counter.ROWS, 1);
+    counts.add(Counter.PIXELS, planned.plan().inputPixels());
+    counts.add(Counter.DECODED_ON_DEVICE, onDevice);
+    counts.add(Counter.DECODED_ON_HOST, pipeline.decodes(planned.row().values()) - onDevice);
+    return planned.row().with(outputs);
+  }
+
+  private Row<T> tooLarge(Planned<T> planned) {
+    RowPlan plan = planned.plan();
+    refused.remove(plan);
+    if (engine.options().device() != DeviceChoice.GPU) {
+      counts.warn(
+          "runs some images in Java, because they are too large for its device or pinned memory");
+      return java.run(planned.row(), Counter.FOR_THEIR_SIZE);
+    }
+    counts.add(Counter.ROWS, 1);
+    return planned
+        .row()
+        .with(
+            plan.failed(
+                new ImageException(
+                    ("it needs %d MiB on the device and %d MiB pinned, which is more than spark.ocellus.deviceMemory"
+                            + " or spark.ocellus.pinnedMemory allows; the device 'auto' would run it in Java")
+                        .formatted(plan.deviceBytes() >> 20, plan.pinnedBytes() >> 20))));
+  }
+
+  private void recover(OpenClException failure, List<Planned<T>> failed) {
+    batcher.putBack(underWay.stream().flatMap(each -> each.rows().stream()).toList());
+    while (!underWay.isEmpty()) {
+      dropOldest();
+    }
+    depth = 1;
+    try {
+      switch (recovery.after(failure, lane == null ? null : lane.context(), failed.size())) {
+        case HALVE -> batcher.halve(failed);
+        case ROW_IN_JAVA -> refused.add(failed.get(0).plan());
+        case ALL_IN_JAVA -> hasGivenUp = true;
+        case REPEAT -> {}
+      }
+    } finally {
+      release();
+    }
+  }
+
+  private boolean isRetired() {
+    return lane != null && lane.context().isRetired();
+  }
+
+  private void dropOldest() {
+    Batch batch = underWay.removeFirst().batch();
+    if (batch != null) {
+      batch.close();
+    }
+  }
+
+  private void release() {
+    while (!underWay.isEmpty()) {
+      dropOldest();
+    }
+    if (lane != null) {
+      lane.close();
+      lane = null;
+    }
   }
 }

@@ -1,81 +1,82 @@
 package io.ocellus.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
-import io.ocellus.runtime.Device;
-import io.ocellus.runtime.Devices;
-import io.ocellus.runtime.Pool;
 import java.util.Iterator;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs pipelines on the chosen device. Engines are cheap: they share the device's one context. */
 public final class Engine {
-  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
-  private static final Map<DeviceChoice, Optional<Device>> CHOSEN = new ConcurrentHashMap<>();
+  /** Engines take the cards in turn. */
+  private static final AtomicInteger TURN = new AtomicInteger();
 
   private final EngineOptions options;
-  private final Optional<Device> device;
+  private final List<Card> cards;
+  private final @Nullable Card card;
+  private final @Nullable String missing;
 
   /** Throws {@link NoDeviceException} if the options insist on a device that is not there. */
   public Engine(EngineOptions options) {
+    this(options, Card::allowed);
+  }
+
+  Engine(EngineOptions options, Function<EngineOptions, List<Card>> finder) {
+    List<Card> found = List.of();
+    String reason = null;
+    try {
+      found = options.device() == DeviceChoice.JAVA ? found : finder.apply(options);
+    } catch (NoDeviceException e) {
+      if (options.device() != DeviceChoice.AUTO) {
+        throw new NoDeviceException(
+            "the device '%s' was asked for, but %s"
+                .formatted(options.device().word(), e.getMessage()));
+      }
+      reason = e.getMessage();
+    }
+    List<Card> fit = found.stream().filter(each -> each.reasonToRest() == null).toList();
+    List<Card> choices = fit.isEmpty() ? found : fit;
     this.options = options;
-    this.device = CHOSEN.computeIfAbsent(options.device(), Engine::choose);
+    this.cards = found;
+    this.card =
+        found.isEmpty() ? null : choices.get(Math.floorMod(TURN.getAndIncrement(), choices.size()));
+    this.missing = reason;
   }
 
   public String deviceName() {
-    return device.map(Device::name).orElse(DeviceChoice.JAVA.word());
+    return card == null ? DeviceChoice.JAVA.word() : card.device().name();
   }
 
   public boolean usesOpenCl() {
-    return device.isPresent();
-  }
-
-  /** What the pools hold, in words. */
-  public String memoryUse() {
-    Pool.Usage pinned = context().pinnedMemory().usage();
-    Pool.Usage onDevice = context().deviceMemory().usage();
-    return "%d MiB pinned and %d MiB on the device, after %d allocations"
-        .formatted(
-            pinned.held() >> 20,
-            onDevice.held() >> 20,
-            pinned.allocations() + onDevice.allocations());
+    return card != null && (options.device() != DeviceChoice.AUTO || card.reasonToRest() == null);
   }
 
   public <T> Run<T> run(Pipeline pipeline, Iterator<Row<T>> rows, Counter.Sink counts) {
-    return device.isPresent()
-        ? new DeviceRun<>(context(), pipeline, options, rows, counts)
-        : new HostRun<>(pipeline, options.maxPixels(), rows, counts);
+    InJava java = new InJava(pipeline, options.maxPixels(), counts);
+    if (card != null && usesOpenCl()) {
+      return new DeviceRun<>(this, pipeline, rows, counts);
+    }
+    if (options.device() == DeviceChoice.JAVA) {
+      return new HostRun<>(rows, java, null);
+    }
+    counts.warn("runs on java, because " + (card == null ? missing : card.reasonToRest()));
+    return new HostRun<>(
+        rows, java, card == null ? Counter.FOR_WANT_OF_A_GPU : Counter.AFTER_FAULTS);
+  }
+
+  EngineOptions options() {
+    return options;
+  }
+
+  Card card() {
+    return requireNonNull(card);
   }
 
   Context context() {
-    return Context.of(
-        device.orElseThrow(), new Context.Budgets(options.deviceBytes(), options.pinnedBytes()));
-  }
-
-  private static Optional<Device> choose(DeviceChoice choice) {
-    if (choice == DeviceChoice.JAVA) {
-      return Optional.empty();
-    }
-    Devices devices = Devices.find();
-    Device.Type type = choice == DeviceChoice.OPENCL_CPU ? Device.Type.CPU : Device.Type.GPU;
-    Optional<Device> found = devices.first(type);
-    if (found.isPresent()) {
-      LOG.info("Ocellus runs on {}", found.get());
-      return found;
-    }
-    String reason =
-        devices.problems().isEmpty()
-            ? "OpenCL lists no " + type
-            : String.join("; ", devices.problems());
-    if (choice != DeviceChoice.AUTO) {
-      throw new NoDeviceException(
-          "the device '%s' was asked for, but %s".formatted(choice.word(), reason));
-    }
-    LOG.warn("Ocellus runs on java, because {}", reason);
-    return found;
+    return Context.of(card().device(), options.budgets(card().device(), cards.size()));
   }
 }

@@ -1,11 +1,10 @@
 package io.ocellus.engine;
 
-import io.ocellus.pipeline.Pipeline;
 import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code java} device: a row at a time, since batching would only spill the caches. */
-record HostRun<T>(Pipeline pipeline, long maxPixels, Iterator<Row<T>> rows, Counter.Sink counts)
-    implements Run<T> {
+record HostRun<T>(Iterator<Row<T>> rows, InJava java, @Nullable Counter cause) implements Run<T> {
   @Override
   public boolean hasNext() {
     return rows.hasNext();
@@ -13,11 +12,7 @@ record HostRun<T>(Pipeline pipeline, long maxPixels, Iterator<Row<T>> rows, Coun
 
   @Override
   public Row<T> next() {
-    Row<T> row = rows.next();
-    counts.add(Counter.ROWS, 1);
-    counts.add(Counter.ROWS_IN_JAVA, 1);
-    counts.add(Counter.DECODED_ON_HOST, pipeline.decodes(row.values()));
-    return row.with(pipeline.onHost(row.values(), maxPixels));
+    return java.run(rows.next(), cause);
   }
 
   @Override

@@ -20,7 +20,7 @@ import java.util.Map;
 /** Joins the steps of a batch's rows into launches, and writes the tables that they read. */
 final class Launches {
   /** One kernel over all the rows that need it. */
-  record Joined(DeviceKernel kernel, int table, int rows, int groups) {
+  record Joined(DeviceKernel kernel, boolean decodes, int table, int rows, int groups) {
     Event enqueue(Lane lane, Queue queue, DeviceBuffer arena) {
       return enqueue(
           lane,
@@ -65,7 +65,13 @@ final class Launches {
         groups += member.step().groups();
       }
       stage.getValue().forEach(member -> writeFields(member, out));
-      launches.add(new Joined(stage.getKey().kernel(), table, stage.getValue().size(), groups));
+      launches.add(
+          new Joined(
+              stage.getKey().kernel(),
+              stage.getKey().decodes(),
+              table,
+              stage.getValue().size(),
+              groups));
     }
     return launches;
   }

@@ -36,9 +36,10 @@ public final class ResidentBatch implements AutoCloseable {
             context,
             rows.stream()
                 .map(row -> new RowPlan(pipeline, new BitSet(), row, Long.MAX_VALUE))
-                .toList());
+                .toList(),
+            false);
     this.lane = context.leaseLane();
-    this.queue = context.profilingQueue();
+    this.queue = lane.nextQueue();
     batch.fill();
     this.arena = batch.upload(queue);
   }
@@ -83,7 +84,6 @@ public final class ResidentBatch implements AutoCloseable {
   @Override
   public void close() {
     try (lane;
-        queue;
         batch) {
       queue.finish();
     }

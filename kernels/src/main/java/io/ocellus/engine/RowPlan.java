@@ -9,14 +9,17 @@ import io.ocellus.device.Recorder;
 import io.ocellus.device.Span;
 import io.ocellus.device.Span.Region;
 import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import io.ocellus.pipeline.Backend;
+import io.ocellus.pipeline.Node;
 import io.ocellus.pipeline.Operator;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.pipeline.Reader;
 import io.ocellus.runtime.TensorView;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** All that one row needs on the device, worked out from headers and shapes alone. */
 final class RowPlan implements Backend<Plane>, Recorder {
   /** Rows share a launch where these are equal, and launches run by node and then by stage. */
-  record Stage(int node, int stage, DeviceKernel kernel) {}
+  record Stage(int node, int stage, DeviceKernel kernel, boolean decodes) {}
 
   record Step(Stage stage, int groups, Object[] fields) {
     int tableBytes() {
@@ -43,6 +46,7 @@ final class RowPlan implements Backend<Plane>, Recorder {
   /** An output that waits for its pixels. */
   private record Pending(Plane plane, Reader reader) {}
 
+  private final List<Node> nodes;
   private final BitSet wantedNodes;
   private final long[] regionBytes = new long[Region.values().length];
   private final List<Upload> uploads = new ArrayList<>();
@@ -50,11 +54,13 @@ final class RowPlan implements Backend<Plane>, Recorder {
   private final List<Span> doubts = new ArrayList<>();
   private final @Nullable Object[] outputs;
   private long tableBytes;
+  private long inputPixels;
   private int deviceDecodes;
   private int node;
   private int stage;
 
   RowPlan(Pipeline pipeline, BitSet wantedNodes, @Nullable Object[] inputs, long maxPixels) {
+    this.nodes = pipeline.nodes();
     this.wantedNodes = wantedNodes;
     this.outputs = pipeline.evaluate(inputs, maxPixels, this);
   }
@@ -87,6 +93,17 @@ final class RowPlan implements Backend<Plane>, Recorder {
     return deviceDecodes;
   }
 
+  long inputPixels() {
+    return inputPixels;
+  }
+
+  /** The outputs of a row that cannot be run. */
+  @Nullable Object[] failed(ImageException reason) {
+    return Arrays.stream(outputs)
+        .map(output -> output == null || output instanceof RuntimeException ? output : reason)
+        .toArray();
+  }
+
   /** The row's outputs, once its batch has run; or null if a kernel doubts them. */
   @Nullable Object @Nullable [] finish(ByteBuffer buffer, Placement.Share share) {
     for (Span doubt : doubts) {
@@ -109,6 +126,7 @@ final class RowPlan implements Backend<Plane>, Recorder {
   @Override
   public Plane decode(int id, EncodedImage file, DecodeMode mode) {
     Shape shape = file.shape(mode);
+    inputPixels += shape.pixels();
     DeviceDecoder decoder = file.deviceDecoder();
     if (decoder == null) {
       return upload(shape, (buffer, rows) -> file.decodeInto(mode, buffer, rows));
@@ -121,6 +139,7 @@ final class RowPlan implements Backend<Plane>, Recorder {
 
   @Override
   public Plane pixels(int id, Image image) {
+    inputPixels += image.shape().pixels();
     return upload(image.shape(), (buffer, rows) -> rows.write(buffer, image.data()));
   }
 
@@ -158,7 +177,11 @@ final class RowPlan implements Backend<Plane>, Recorder {
   @Override
   public void launch(DeviceKernel kernel, long groups, Object... fields) {
     // A row with more groups than an int holds is too large for any arena, and is never launched.
-    Step step = new Step(new Stage(node, stage++, kernel), (int) groups, fields);
+    Step step =
+        new Step(
+            new Stage(node, stage++, kernel, nodes.get(node) instanceof Node.Decode),
+            (int) groups,
+            fields);
     steps.add(step);
     tableBytes += step.tableBytes();
   }

@@ -22,6 +22,7 @@ public record Image(Shape shape, byte[] data) implements Shaped {
   }
 
   public static Image zeros(Shape shape) {
+    shape.requireRoom();
     return new Image(shape, new byte[shape.bytes()]);
   }
 

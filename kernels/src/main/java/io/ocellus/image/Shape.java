@@ -42,6 +42,16 @@ public record Shape(int width, int height, int channels, Depth depth) {
     return channels * depth.bits() / 8;
   }
 
+  /** Any use of an image makes one more copy, so one that fills half the heap would end the JVM. */
+  public void requireRoom() {
+    long heap = Runtime.getRuntime().maxMemory();
+    if (bytes() > heap / 2) {
+      throw new ImageException(
+          "an image of %s takes %d MiB, which is more than half of the heap's %d"
+              .formatted(words(), bytes() >> 20, heap >> 20));
+    }
+  }
+
   public String words() {
     return "%dx%d with %d channels".formatted(width, height, channels);
   }

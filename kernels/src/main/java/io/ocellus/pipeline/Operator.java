@@ -30,4 +30,8 @@ public interface Operator extends Serializable {
   default boolean givesMask() {
     return false;
   }
+
+  default boolean isUserCode() {
+    return false;
+  }
 }

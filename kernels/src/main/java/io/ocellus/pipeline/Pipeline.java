@@ -40,6 +40,11 @@ public record Pipeline(List<Node> nodes, List<Output> outputs) implements Serial
     return count;
   }
 
+  public boolean hasUserCode() {
+    return nodes.stream()
+        .anyMatch(node -> node instanceof Node.Apply apply && apply.operator().isUserCode());
+  }
+
   /** The nodes whose pixels are read on the host. */
   public BitSet wantedNodes() {
     BitSet wanted = new BitSet();

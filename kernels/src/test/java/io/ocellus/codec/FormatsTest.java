@@ -88,6 +88,33 @@ class FormatsTest {
     Pictures.assertSame(decode(file, DecodeMode.COLOR), OpenCv.decode(file, IMREAD_COLOR), masks);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        // A colour mask of zero, and runs for one line of two.
+        "424d460000000000000042000000280000000200000001000000010010000300000000000000000000000000000000000000000000000"
+            + "0f80000e007000000000000ffff3412",
+        "424d3e000000000000003a0000002800000002000000020000000100080001000000040000000000000000000000010000000000000"
+            + "0ffffff0002000000"
+      })
+  void aBmpThatTheJdkWouldTakeIsBad(String hex) {
+    assertThatThrownBy(() -> decode(HexFormat.of().parseHex(hex), DecodeMode.COLOR))
+        .isInstanceOf(ImageException.class)
+        .hasMessageMatching(".*(no bits|truncated)");
+  }
+
+  @Test
+  void anInterlacedGifOfAnyHeightEqualsOpenCv() {
+    for (int height = 1; height < 12; height++) {
+      byte[] file =
+          OpenCv.encode(".gif", Pictures.noise(random, new Shape(5, height, 3, Depth.U8)));
+      int frame = new String(file, ISO_8859_1).indexOf(",\0\0\0\0\5\0");
+      file[frame + 9] |= 0x40;
+      Pictures.assertSame(
+          decode(file, DecodeMode.COLOR), OpenCv.decode(file, IMREAD_COLOR), height);
+    }
+  }
+
   @Test
   void aPnmsMaximumIsWhite() {
     assertThat(
@@ -161,7 +188,7 @@ class FormatsTest {
             "89504e470d0a1a0a0000000d49484452000075300000753008000000" + "00434ca766",
             "524946461600000057454250565038580a000000000000002f75002f7500",
             "49492a00080000000200" + "000104000100000030750000" + "010104000100000030750000",
-            "47494638396130753075000000" + "2c0000000030753075",
+            "47494638396130753075000000" + "2c000000003075307500",
             "424d000000000000000036000000" + "28000000307500003075000001001800" + "00".repeat(24),
             HexFormat.of().formatHex("P6 30000 30000 255\n".getBytes(ISO_8859_1)));
 

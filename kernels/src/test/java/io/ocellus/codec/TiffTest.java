@@ -69,7 +69,7 @@ class TiffTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"none", "g3", "g3:2d", "g4"})
+  @ValueSource(strings = {"none", "g3", "g3:2d", "g3:fill", "g3:2d:fill", "g4"})
   void readsOneBitAPixel(String compression) throws Exception {
     byte[] bitmap = OpenCv.encode(".pbm", Pictures.blocks(random, new Shape(45, 37, 1, Depth.U8)));
     byte[] file = written(bitmap, "ppm2tiff -c " + compression);

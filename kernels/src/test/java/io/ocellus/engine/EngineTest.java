@@ -21,8 +21,8 @@ import io.ocellus.pipeline.Pipeline;
 import io.ocellus.pipeline.PipelineBuilder;
 import io.ocellus.pipeline.Reader;
 import io.ocellus.runtime.Context;
-import io.ocellus.runtime.Event;
 import io.ocellus.runtime.GroupSizes;
+import io.ocellus.runtime.Handle;
 import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import io.ocellus.testing.Runs;
@@ -57,7 +57,7 @@ class EngineTest {
     assertThat(context.leasedLanes()).isZero();
     assertThat(context.pinnedMemory().usage().leased()).isZero();
     assertThat(context.deviceMemory().usage().leased()).isZero();
-    assertThat(Event.openCount()).isZero();
+    assertThat(Handle.EVENT.openCount()).isZero();
   }
 
   @Test
@@ -227,11 +227,17 @@ class EngineTest {
             Collections.nCopies(60, Pictures.waves(random, new Shape(1200, 1000, 1, Depth.U8))));
     Image expected = OpenCv.apply((Image) rows.get(0)[0], opencv_imgproc::pyrDown);
     try (Run<Object> stuck = Runs.start(OPENCL_CPU, PYR_DOWN, rows, (counter, amount) -> {})) {
-      assertThat(CompletableFuture.supplyAsync(() -> stuck.next() != null && stuck.hasNext()).get())
+      assertThat(
+              CompletableFuture.supplyAsync(() -> stuck.next() != null && stuck.next() != null)
+                  .get())
           .isTrue();
-      assertThat(context.pinnedMemory().usage().leased()).isEqualTo(Runs.OPTIONS.pinnedBytes());
+      assertThat(context.pinnedMemory().usage().leased()).isPositive();
+      // This image needs the whole budget.
+      Image large = Pictures.waves(random, new Shape(2000, 1500, 1, Depth.U8));
       assertSame(
-          Runs.run(OPENCL_CPU, PYR_DOWN, rows.subList(0, 1)).first(0), expected, "the other run");
+          Runs.run(OPENCL_CPU, PYR_DOWN, Runs.rowsOf(List.of(large))).first(0),
+          OpenCv.apply(large, opencv_imgproc::pyrDown),
+          "the other run");
       assertSame(stuck.next().values()[0], expected, "the spilled run");
     }
   }

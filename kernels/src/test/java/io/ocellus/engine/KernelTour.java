@@ -24,6 +24,11 @@ import io.ocellus.pipeline.Reader;
 import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import io.ocellus.testing.Runs;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,13 +68,27 @@ final class KernelTour {
               Runs.of(new Race(), 0, new Reader.Pixels()),
               Runs.rowsOf(List.of(Image.zeros(new Shape(4, 1, 1, Depth.U8)))));
       case "operators" -> operators(random);
+      case "twice" -> twice();
+      case "halve" ->
+          compare(
+              Runs.of(new PyrDown(), 0, new Reader.Pixels()),
+              Runs.rowsOf(List.of(Pictures.noise(random, new Shape(9, 7, 1, Depth.U8)))));
       case "cases" -> cases(random);
       case "jpeg" -> jpeg(random, Integer.getInteger("mutations"));
       default ->
-          compare(
+          Runs.start(
               DeviceChoice.AUTO,
               Runs.of(new PyrDown(), 0, new Reader.Pixels()),
-              Runs.rowsOf(Pictures.awkward(random, 1, Depth.U8)));
+              List.of(),
+              new Counter.Sink() {
+                @Override
+                public void add(Counter counter, long amount) {}
+
+                @Override
+                public void warn(String what) {
+                  System.out.println(what);
+                }
+              });
     }
     System.out.println(
         "done on "
@@ -101,7 +120,27 @@ final class KernelTour {
       builder.output(builder.apply(new Tallies(), node), new Stats.FromTallies());
       builder.output(node, EncodePng.ONE_BIT);
     }
-    compare(DeviceChoice.OPENCL_CPU, builder.build(), rows);
+    compare(builder.build(), rows);
+  }
+
+  /** Runs a tour in each of two class loaders that share only the JDK. */
+  private static void twice() {
+    try {
+      List<URL> path = new ArrayList<>();
+      for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+        path.add(new File(entry).toURI().toURL());
+      }
+      for (int i = 0; i < 2; i++) {
+        Method main =
+            new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())
+                .loadClass(KernelTour.class.getName())
+                .getMethod("main", String[].class);
+        main.setAccessible(true);
+        main.invoke(null, (Object) new String[] {"halve"});
+      }
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private static void cases(Random random) {
@@ -112,7 +151,6 @@ final class KernelTour {
               new Shape(17, 3, each.channels(), each.depth()),
               new Shape(6, 9, each.channels(), each.depth()));
       compare(
-          DeviceChoice.OPENCL_CPU,
           each.pipeline(),
           shapes.map(shape -> each.row(Pictures.noise(random, shape), random)).toList());
     }
@@ -147,18 +185,12 @@ final class KernelTour {
             IMWRITE_JPEG_QUALITY,
             100));
     int half = files.size() / 2;
-    compare(
-        DeviceChoice.OPENCL_CPU,
-        Runs.decoding(DecodeMode.COLOR),
-        Runs.rowsOf(files.subList(0, half)));
-    compare(
-        DeviceChoice.OPENCL_CPU,
-        Runs.decoding(DecodeMode.GRAY),
-        Runs.rowsOf(files.subList(half, files.size())));
+    compare(Runs.decoding(DecodeMode.COLOR), Runs.rowsOf(files.subList(0, half)));
+    compare(Runs.decoding(DecodeMode.GRAY), Runs.rowsOf(files.subList(half, files.size())));
   }
 
-  private static void compare(DeviceChoice device, Pipeline pipeline, List<Object[]> rows) {
-    List<Object[]> actual = Runs.run(device, pipeline, rows).rows();
+  private static void compare(Pipeline pipeline, List<Object[]> rows) {
+    List<Object[]> actual = Runs.run(DeviceChoice.OPENCL_CPU, pipeline, rows).rows();
     List<Object[]> expected = Runs.run(DeviceChoice.JAVA, pipeline, rows).rows();
     for (int row = 0; row < rows.size(); row++) {
       for (int i = 0; i < pipeline.outputs().size(); i++) {

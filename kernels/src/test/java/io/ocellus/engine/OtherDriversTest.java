@@ -24,23 +24,25 @@ class OtherDriversTest {
   @ValueSource(strings = {"operators", "cases", "jpeg"})
   void oclgrindFindsNoRaceAndNoStrayAccess(String tour) throws Exception {
     installOclgrind();
-    assertThat(run(tour, "warn")).isEqualTo("done on Oclgrind Simulator\n");
+    assertThat(run(tour)).isEqualTo("done on Oclgrind Simulator\n");
   }
 
   @Test
   void oclgrindWouldFindARace() throws Exception {
     installOclgrind();
-    assertThat(run("race", "warn")).contains("data race");
+    assertThat(run("race")).contains("data race");
   }
 
   @Test
-  void withNoDriverAutoRunsOnJavaAndLogsOneLine() throws Exception {
-    assertThat(run("auto", "info").lines())
-        .satisfiesExactly(
-            line ->
-                assertThat(line)
-                    .endsWith("Ocellus runs on java, because the OpenCL loader lists no driver"),
-            line -> assertThat(line).isEqualTo("done on java"));
+  void withNoDriverAutoRunsOnJavaAndSaysWhy() throws Exception {
+    assertThat(run("auto").lines())
+        .containsExactly("runs on java, because the OpenCL loader lists no driver", "done on java");
+  }
+
+  @Test
+  void theJarWorksInThreeClassLoadersOfOneJvm() throws Exception {
+    installOclgrind();
+    assertThat(run("twice")).isEqualTo("done on Oclgrind Simulator\n".repeat(3));
   }
 
   private void installOclgrind() throws IOException {
@@ -48,7 +50,7 @@ class OtherDriversTest {
     Files.writeString(drivers.resolve("oclgrind.icd"), OCLGRIND);
   }
 
-  private String run(String tour, String logLevel) throws Exception {
+  private String run(String tour) throws Exception {
     Map<String, String> environment =
         Map.of(
             "OCL_ICD_VENDORS",
@@ -65,7 +67,6 @@ class OtherDriversTest {
     return OtherJvm.output(
         work,
         environment,
-        "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + logLevel,
         "-Dmutations=" + Integer.getInteger("mutations", 24),
         KernelTour.class.getName(),
         tour);

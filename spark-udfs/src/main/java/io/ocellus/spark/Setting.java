@@ -4,6 +4,7 @@ import io.ocellus.engine.DeviceChoice;
 import io.ocellus.engine.EngineOptions;
 import io.ocellus.image.Require;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
@@ -13,7 +14,7 @@ public enum Setting {
   DEVICE(
       "device",
       EngineOptions.DEFAULTS.device().word(),
-      "`auto` takes a GPU if there is one, else `java`, and logs the reason once. `gpu` fails"
+      "`auto` takes a GPU if there is one, else `java`, and the driver logs the reason. `gpu` fails"
           + " without one. `opencl-cpu` runs the kernels on PoCL or the like, for testing. `java`"
           + " needs no OpenCL. All give the same bytes."),
   MAX_PIXELS(
@@ -28,20 +29,26 @@ public enum Setting {
           + " makes a batch of its own."),
   DEVICE_MEMORY(
       "deviceMemory",
-      mebibytes(EngineOptions.DEFAULTS.deviceBytes()),
-      "The most device memory that an executor's tasks hold together, capped at half the device's."
-          + " Tasks wait for it, and a row that needs more runs in Java. An executor reads it once."),
+      Setting.AUTO,
+      "The most memory that an executor's tasks hold together on a device. `auto` is an eighth of the"
+          + " device's, up to 4 GiB. Tasks wait for it. A row that needs more runs in Java, or is a bad row under `gpu`."
+          + " An executor reads it once."),
   PINNED_MEMORY(
       "pinnedMemory",
-      mebibytes(EngineOptions.DEFAULTS.pinnedBytes()),
-      "Likewise for page-locked host memory, which lies outside the heap.");
+      Setting.AUTO,
+      "Likewise for page-locked host memory, which lies outside the heap. `auto` is 1/32 of the heap and at least"
+          + " 128 MiB, which is a third of Spark's default memory overhead.");
+
+  public static final String PREFIX = "spark.ocellus.";
+
+  private static final String AUTO = "auto";
 
   private final String key;
   private final String defaultValue;
   private final String description;
 
   Setting(String name, String defaultValue, String description) {
-    this.key = "spark.ocellus." + name;
+    this.key = PREFIX + name;
     this.defaultValue = defaultValue;
     this.description = description;
   }
@@ -51,8 +58,9 @@ public enum Setting {
         device(DEVICE.in(conf)),
         maxPixels(conf),
         BATCH_BYTES.bytes(conf),
-        DEVICE_MEMORY.bytes(conf),
-        PINNED_MEMORY.bytes(conf));
+        DEVICE_MEMORY.budget(conf),
+        PINNED_MEMORY.budget(conf),
+        List.of());
   }
 
   public static long maxPixels(SQLConf conf) {
@@ -84,6 +92,10 @@ public enum Setting {
 
   private String in(SQLConf conf) {
     return conf.getConfString(key, defaultValue).trim();
+  }
+
+  private long budget(SQLConf conf) {
+    return in(conf).equalsIgnoreCase(AUTO) ? EngineOptions.AUTO : bytes(conf);
   }
 
   private long bytes(SQLConf conf) {

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.Device;
 import io.ocellus.runtime.Devices;
-import io.ocellus.runtime.Event;
+import io.ocellus.runtime.Handle;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -248,12 +248,12 @@ class PlanningTest {
           .hasSize(20);
     }
     Context context =
-        Context.of(Devices.find().first(Device.Type.CPU).orElseThrow(), new Context.Budgets(1, 1));
+        Context.of(Devices.find().usable(Device.Type.CPU).get(0), new Context.Budgets(1, 1));
     assertThat(Context.createdCount()).isEqualTo(1);
     assertThat(context.buildCounts().values()).hasSizeGreaterThanOrEqualTo(4).containsOnly(1);
     assertThat(context.leasedLanes()).isZero();
     assertThat(context.pinnedMemory().usage().leased()).isZero();
-    assertThat(Event.openCount()).isZero();
+    assertThat(Handle.EVENT.openCount()).isZero();
   }
 
   private static Dataset<Row> same(String query) {

@@ -154,15 +154,41 @@ class SinkTest {
     other.mode("append").save();
     for (String source : List.of("ocellus", "binaryFile")) {
       spark.read().format(source).load(out.toString()).createOrReplaceTempView("back");
-      assertThatThrownBy(
-              () -> writer("png", "SELECT 'c' AS key, content FROM back").mode("overwrite").save())
-          .hasMessageContaining("the query reads it");
+      spark.table("back").cache();
+      for (String query :
+          List.of(
+              "SELECT 'c' AS key, content FROM back",
+              "SELECT 'c' AS key, (SELECT max(path) FROM back) AS txt")) {
+        assertThatThrownBy(() -> writer("png", query).mode("overwrite").save())
+            .hasMessageContaining("the query reads it");
+      }
+      spark.table("back").unpersist();
     }
     assertThatThrownBy(() -> writer("png", "SELECT 1 AS id").mode("overwrite").save())
         .hasMessageContaining("takes the column 'key'");
     assertThat(files(out)).containsExactly("_SUCCESS", "a.jpg", "b.jpg");
     other.mode("overwrite").save();
     assertThat(files(out)).containsExactly("_SUCCESS", "b.jpg");
+  }
+
+  @Test
+  void aRefusedWriteLeavesTheFolderUsable() throws IOException {
+    String row = "SELECT '%s' AS key, binary('1') AS jpg FROM range(0, %d, 1, 1)";
+    writer("tar", row.formatted("a", 1)).save();
+    assertThatThrownBy(() -> writer("tar", row.formatted("a", 1)).mode("append").save())
+        .hasMessageContaining("two rows");
+    assertThatThrownBy(() -> writer("tar", row.formatted("a", 2)).option("resume", true).save())
+        .hasMessageContaining("two rows");
+    assertThatThrownBy(() -> writer("png", row.formatted("b", 1)).option("resume", true).save())
+        .hasMessageContaining("the same format");
+    assertThatThrownBy(
+            () ->
+                writer("tar", "SELECT concat('c.', id) AS key, 1 AS cls FROM range(0, 2, 1, 1)")
+                    .mode("append")
+                    .save())
+        .hasMessageContaining("replace the dots");
+    writer("tar", row.formatted("b", 1)).mode("append").save();
+    assertThat(lines(read(), "key")).containsExactly("a", "b");
   }
 
   private DataFrameWriter<Row> writer(String format, String query) {

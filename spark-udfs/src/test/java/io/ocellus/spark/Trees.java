@@ -26,7 +26,7 @@ final class Trees {
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(Files::isRegularFile)
           .map(path -> folder.relativize(path).toString())
-          .filter(name -> !name.startsWith("_ocellus/"))
+          .filter(name -> !name.contains("_ocellus/"))
           .sorted()
           .toList();
     }

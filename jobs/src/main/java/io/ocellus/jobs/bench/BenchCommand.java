@@ -27,6 +27,8 @@ public final class BenchCommand implements Callable<Integer> {
     DEVICE,
     OPERATORS,
     PREPARE,
+    SOAK,
+    FAULTS,
     TUNE
   }
 
@@ -43,7 +45,8 @@ public final class BenchCommand implements Callable<Integer> {
       names = "--parts",
       split = ",",
       defaultValue = "jobs,host,device",
-      description = "What to do, in order: jobs, prepare, files, host, device, operators or tune.")
+      description =
+          "What to do, in order: jobs, prepare, files, host, device, operators, soak, faults or tune.")
   private List<Part> parts;
 
   @Option(
@@ -72,15 +75,24 @@ public final class BenchCommand implements Callable<Integer> {
     Engine engine = new Engine(SessionOptions.engineOptions(spark));
     for (Part part : parts) {
       if (part == Part.JOBS) {
-        new JobBench(spark, engine, out).run(files.files(), rows);
+        new JobBench(spark, out).run(files.files(), rows);
       } else if (part == Part.PREPARE) {
-        new JobBench(spark, engine, out).prepare(files.files(), rows);
+        new JobBench(spark, out).prepare(files.files(), rows);
       } else if (part == Part.FILES) {
-        new FilesBench(session.open(), out).run(files.files(), rows);
+        new FilesBench(session.open(), out).run(files.thumbnails(spark), rows);
       } else if (part == Part.HOST) {
         new HostBench(files, out).run();
       } else if (!engine.usesOpenCl()) {
         out.println("there is no OpenCL device to time or tune");
+      } else if (part == Part.SOAK || part == Part.FAULTS) {
+        if (!spark.sparkContext().isLocal()) {
+          throw new Refusal("a soak watches this JVM, so it needs local mode");
+        }
+        new Soak(spark, out)
+            .run(
+                part == Part.SOAK ? files.thumbnails(spark) : files.files(),
+                rows,
+                part == Part.FAULTS);
       } else if (part == Part.OPERATORS) {
         new OperatorBench(spark, engine, out)
             .run((frames.isEmpty() ? files : Photos.read(frames)).files().get(0));

@@ -7,6 +7,7 @@ import io.ocellus.engine.Row;
 import io.ocellus.engine.Run;
 import io.ocellus.engine.Tuner;
 import io.ocellus.image.Image;
+import io.ocellus.ops.CommonWork;
 import io.ocellus.pipeline.Pipeline;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -82,7 +83,7 @@ record DeviceBench(Engine engine, Photos photos, PrintWriter out) {
     List<byte[]> files = repeated(photos.files(), USUAL_BATCH_PIXELS / photos.pixels());
     try (ResidentBatch batch =
         new ResidentBatch(
-            engine, Workloads.common(), files.stream().map(Workloads::row).toList())) {
+            engine, CommonWork.pipeline(), files.stream().map(Workloads::row).toList())) {
       for (Tuner.Finding found : Tuner.tune(batch, passesIn(SECOND / 10, batch))) {
         String times =
             found.nanos().entrySet().stream()

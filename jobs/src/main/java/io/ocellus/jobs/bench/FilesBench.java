@@ -8,18 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
 
 /** Times listing and reading one folder of small files, with our source and with Spark's. */
 record FilesBench(SparkSession spark, PrintWriter out) {
-  void run(List<byte[]> photos, int files) throws IOException {
-    List<byte[]> thumbnails =
-        spark
-            .createDataset(photos, Encoders.BINARY())
-            .selectExpr("img_encode(img_resize_shorter(value, 96), 'jpeg')")
-            .as(Encoders.BINARY())
-            .collectAsList();
+  void run(List<byte[]> thumbnails, int files) throws IOException {
     Path folder = Files.createTempDirectory("ocellus-bench");
     try {
       long bytes = 0;

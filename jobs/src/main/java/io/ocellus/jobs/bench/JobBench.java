@@ -1,6 +1,6 @@
 package io.ocellus.jobs.bench;
 
-import io.ocellus.engine.Engine;
+import io.ocellus.engine.Resources;
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.plan.ImageBatchExec;
@@ -25,7 +25,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
 /** Times queries over a Parquet table of photos, with one file and one partition for each core. */
-record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
+record JobBench(SparkSession spark, PrintWriter out) {
   private static final int RUNS = 3;
   private static final int ROWS_PER_GROUP = 256;
   private static final String EDGES = "img_canny(img_decode(content, 'gray'), 100, 200)";
@@ -142,8 +142,8 @@ record JobBench(SparkSession spark, Engine engine, PrintWriter out) {
 
   private void time(String name, long rows, Runnable job) {
     time(out, name, rows, job);
-    if (engine.usesOpenCl()) {
-      out.println("  pools: " + engine.memoryUse());
+    if (Resources.now().handles() > 0) {
+      out.println("  pools: " + Resources.now().words());
     }
   }
 

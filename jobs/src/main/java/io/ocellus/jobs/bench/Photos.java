@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.SparkSession;
 
 /** The files that a benchmark runs on. */
 record Photos(List<byte[]> files) {
@@ -37,6 +39,14 @@ record Photos(List<byte[]> files) {
     return files.stream()
         .mapToLong(file -> ImageFiles.open(file).shape(DecodeMode.GRAY).pixels())
         .sum();
+  }
+
+  List<byte[]> thumbnails(SparkSession spark) {
+    return spark
+        .createDataset(files, Encoders.BINARY())
+        .selectExpr("img_encode(img_resize_shorter(value, 96), 'jpeg')")
+        .as(Encoders.BINARY())
+        .collectAsList();
   }
 
   List<Image> gray() {

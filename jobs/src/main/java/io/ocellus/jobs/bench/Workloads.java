@@ -4,7 +4,6 @@ import io.ocellus.codec.DecodeMode;
 import io.ocellus.image.Image;
 import io.ocellus.ops.canny.Canny;
 import io.ocellus.ops.pyramid.PyrDown;
-import io.ocellus.ops.stats.Tallies;
 import io.ocellus.pipeline.Form;
 import io.ocellus.pipeline.Node;
 import io.ocellus.pipeline.Pipeline;
@@ -52,17 +51,6 @@ final class Workloads {
     PipelineBuilder builder = new PipelineBuilder();
     builder.status(
         builder.apply(new PyrDown(), builder.add(new Node.Pixels(0))), new Reader.Pixels());
-    return builder.build();
-  }
-
-  /** From files, in gray and in colour, through the kernels that most jobs use. */
-  static Pipeline common() {
-    PipelineBuilder builder = new PipelineBuilder();
-    for (DecodeMode mode : List.of(DecodeMode.GRAY, DecodeMode.COLOR)) {
-      int image = builder.add(new Node.Decode(0, mode));
-      builder.apply(new PyrDown(), image);
-      builder.apply(new Tallies(), canny(builder, image));
-    }
     return builder.build();
   }
 

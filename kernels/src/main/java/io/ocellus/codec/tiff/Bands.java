@@ -11,6 +11,7 @@ import io.ocellus.image.Shape;
 import java.awt.image.BufferedImage;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -67,12 +68,13 @@ final class Bands {
           isTiled
               ? tile
               : tile.withSize(tile.width(), Math.min(tile.height(), shape.height() - top));
-      byte[] packed = Arrays.copyOfRange(tags.file(), start(i), start(i) + (int) length(i));
-      Image samples =
-          compression == Compression.JPEG
-              ? JpegTiles.decode(packed, part, tags)
-              : expand(packed, part);
-      place(samples, image, i % across * tile.width(), top, i / perBand);
+      int left = i % across * tile.width();
+      if (compression == Compression.JPEG) {
+        place(JpegTiles.decode(packed(i), part, tags), image, left, top, i / perBand);
+      } else {
+        int band = i / perBand;
+        expand(i, part, (line, y) -> place(line, image, left, top + y, band));
+      }
     }
     return image;
   }
@@ -88,32 +90,45 @@ final class Bands {
     return tags.at(isTiled && tags.has(Tag.TILE_BYTES) ? Tag.TILE_BYTES : Tag.STRIP_BYTES, index);
   }
 
-  private Image expand(byte[] packed, Shape part) {
-    if (tags.get(Tag.FILL_ORDER, 1) == 2) {
+  private byte[] packed(int index) {
+    byte[] packed =
+        Arrays.copyOfRange(tags.file(), start(index), start(index) + (int) length(index));
+    if (tags.get(Tag.FILL_ORDER, 1) == 2 && compression != Compression.JPEG) {
       for (int i = 0; i < packed.length; i++) {
         packed[i] = (byte) (Integer.reverse(packed[i]) >> 24);
       }
     }
-    int lineBytes = (int) ((part.lineSamples() * (long) bits + 7) / 8);
-    byte[] bytes = new byte[lineBytes * part.height()];
-    compression.expand(packed, bytes);
+    return packed;
+  }
 
+  /** Gives a line at a time, since one strip may hold the whole picture. */
+  private void expand(int index, Shape part, ObjIntConsumer<Image> lines) {
+    int lineBytes = (int) ((part.lineSamples() * (long) bits + 7) / 8);
+    boolean isPlain =
+        compression == Compression.NONE
+            && tags.get(Tag.FILL_ORDER, 1) != 2
+            && length(index) >= (long) lineBytes * part.height();
+    int start = isPlain ? start(index) : 0;
+    byte[] bytes = isPlain ? tags.file() : new byte[lineBytes * part.height()];
+    if (!isPlain) {
+      compression.expand(packed(index), bytes);
+    }
     boolean predicts = compression == Compression.LZW || compression == Compression.DEFLATE;
     int predictor = predicts ? tags.get(Tag.PREDICTOR, 1) : 1;
-    Image image = Image.zeros(part);
+    Image image = Image.zeros(part.withSize(part.width(), 1));
     int[] line = new int[part.lineSamples()];
     for (int y = 0; y < part.height(); y++) {
       if (predictor == FLOAT_PREDICTOR && bits == Float.SIZE) {
-        readPredictedFloats(bytes, y * lineBytes, line);
+        readPredictedFloats(bytes, start + y * lineBytes, line);
       } else {
-        readLine(bytes, y * lineBytes, line);
+        readLine(bytes, start + y * lineBytes, line);
       }
       for (int i = part.channels(); predictor == HORIZONTAL_PREDICTOR && i < line.length; i++) {
         line[i] += line[i - part.channels()];
       }
-      Samples.write(line, image, y);
+      Samples.write(line, image, 0);
+      lines.accept(image, y);
     }
-    return image;
   }
 
   private void readLine(byte[] bytes, int offset, int[] line) {
@@ -171,7 +186,10 @@ final class Bands {
               }
               reader.addIIOReadWarningListener(
                   (source, warning) -> {
-                    throw ImageFiles.damaged("TIFF", warning);
+                    // Fill bits before the first line are sound.
+                    if (!warning.contains("should begin with EOL")) {
+                      throw ImageFiles.damaged("TIFF", warning);
+                    }
                   });
               return reader.read(0);
             });

@@ -45,6 +45,11 @@ public record UserKernel(String name, String source, @Nullable EngineOptions dev
   }
 
   @Override
+  public boolean isUserCode() {
+    return true;
+  }
+
+  @Override
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
     ProgramSource program =
         new ProgramSource(name, BEFORE + "#line 1 \"" + name + "\"\n" + source + "\n" + AFTER, "")

@@ -14,8 +14,8 @@ public enum Kind {
 
   private static final Set<String> SIDECAR_EXTENSIONS =
       Set.of(
-          "cls", "csv", "json", "jsonl", "md", "npy", "npz", "parquet", "tsv", "txt", "xml", "xmp",
-          "yaml", "yml");
+          "caption", "cls", "csv", "json", "jsonl", "md", "npy", "npz", "parquet", "tsv", "txt",
+          "xml", "xmp", "yaml", "yml");
   private static final Set<String> LITTER_FILES =
       Set.of(".ds_store", ".gitattributes", "thumbs.db", "desktop.ini", "_success");
 

@@ -48,15 +48,6 @@ public record Listing(List<Listed> files) {
     return new Listing(files);
   }
 
-  /** The place itself, or the folder in which a glob starts. */
-  public static Folder root(String location, Configuration conf) throws IOException {
-    Folder place = Folder.at(location, conf);
-    Matcher glob = GLOB.matcher(location);
-    return place.exists("") || !glob.matches()
-        ? place
-        : Folder.at(Objects.requireNonNullElse(glob.group(1), "."), conf);
-  }
-
   /** Files packed by their bytes. A shard is a part of its own. */
   public List<List<Listed>> parts(int cores, long mostBytes) {
     long total =
@@ -111,9 +102,14 @@ public record Listing(List<Listed> files) {
       return List.of(new Listed(place.parent(), place.parent().entry(Names.last(place.uri()))));
     }
     if (glob.matches()) {
-      Folder root = root(location, conf);
-      List<GlobPattern> patterns =
-          Arrays.stream(glob.group(2).split("/+")).map(GlobPattern::new).toList();
+      Folder root = Folder.at(Objects.requireNonNullElse(glob.group(1), "."), conf);
+      List<GlobPattern> patterns;
+      try {
+        patterns = Arrays.stream(glob.group(2).split("/+")).map(GlobPattern::new).toList();
+      } catch (RuntimeException e) {
+        throw new FileNotFoundException(
+            "the input %s does not exist, and is no glob".formatted(location));
+      }
       List<Listed> found = root.exists("") ? walk(root, patterns, closed, pool) : List.of();
       if (!found.isEmpty()) {
         return found;

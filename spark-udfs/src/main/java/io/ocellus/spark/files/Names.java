@@ -35,6 +35,12 @@ public final class Names {
     return text.flip().toString();
   }
 
+  /** WebDataset's key: a member's path up to the first dot of its last name. */
+  public static String sampleKey(String path) {
+    int dot = path.indexOf('.', path.lastIndexOf('/') + 2);
+    return dot < 0 ? path : path.substring(0, dot);
+  }
+
   static String child(String folder, String name) {
     return folder.isEmpty() ? name : folder + "/" + name;
   }

@@ -1,18 +1,16 @@
 package io.ocellus.spark.plan;
 
-import io.ocellus.engine.Counter;
 import io.ocellus.engine.Engine;
 import io.ocellus.engine.EngineOptions;
 import io.ocellus.engine.Row;
 import io.ocellus.engine.Run;
+import io.ocellus.spark.cluster.Assignment;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.sql.RowInputs;
 import io.ocellus.spark.sql.RowProgram;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -24,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.package$;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +30,7 @@ record BatchTask(
     BatchColumns columns,
     scala.collection.immutable.List<Attribute> childOutput,
     EngineOptions options,
-    Map<Counter, SQLMetric> counters)
+    Metrics metrics)
     implements Serializable {
 
   /** What waits beside a row while it is on the device. */
@@ -49,11 +46,8 @@ record BatchTask(
     UnsafeProjection keep =
         UnsafeProjection.create(Seqs.<Expression>of(Seqs.list(columns.kept())), childOutput);
     Run<Carried> run =
-        new Engine(options)
-            .run(
-                program.pipeline(),
-                new Reading(rows, program, keep),
-                (counter, amount) -> Objects.requireNonNull(counters.get(counter)).add(amount));
+        new Engine(Assignment.ofTask(options))
+            .run(program.pipeline(), new Reading(rows, program, keep), metrics);
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> run.close());
     return new Iterator<>() {
       @Override

@@ -1,12 +1,8 @@
 package io.ocellus.spark.plan;
 
-import io.ocellus.engine.Counter;
 import io.ocellus.spark.Setting;
 import io.ocellus.spark.interop.Seqs;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -16,7 +12,6 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 
@@ -24,7 +19,7 @@ import scala.collection.Seq;
 public final class ImageBatchExec extends SparkPlan {
   private final BatchColumns columns;
   private final SparkPlan child;
-  private final Map<Counter, SQLMetric> counters = new EnumMap<>(Counter.class);
+  private @Nullable Metrics counters;
 
   public ImageBatchExec(
       Seq<Attribute> kept, Seq<Expression> chains, Seq<Attribute> results, SparkPlan child) {
@@ -42,20 +37,12 @@ public final class ImageBatchExec extends SparkPlan {
 
   @Override
   public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    scala.collection.immutable.Map<String, SQLMetric> metrics =
-        scala.collection.immutable.Map$.MODULE$.empty();
-    for (Map.Entry<Counter, SQLMetric> entry : counters().entrySet()) {
-      metrics =
-          metrics.$plus(
-              new scala.Tuple2<>(entry.getKey().name().toLowerCase(Locale.ROOT), entry.getValue()));
-    }
-    return metrics;
+    return counters().byName();
   }
 
-  private synchronized Map<Counter, SQLMetric> counters() {
-    for (Counter counter : Counter.values()) {
-      counters.computeIfAbsent(
-          counter, key -> SQLMetrics.createMetric(sparkContext(), key.label()));
+  private synchronized Metrics counters() {
+    if (counters == null) {
+      counters = Metrics.of(sparkContext());
     }
     return counters;
   }

@@ -5,12 +5,15 @@ import io.ocellus.spark.files.Names;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** A row cannot be written under its name, though other rows can. */
 public final class BadName extends IOException {
   private static final long serialVersionUID = 1L;
 
-  BadName(String reason) {
+  public BadName(String reason) {
     super(reason);
   }
 
@@ -25,6 +28,13 @@ public final class BadName extends IOException {
     if (List.of(Folder.WORK, Output.ERRORS, Output.SUCCESS).contains(steps.get(0))) {
       throw new BadName(
           "the name '%s' is kept for the output's own records".formatted(Names.text(name)));
+    }
+  }
+
+  /** Throws if two of the rows have one key. */
+  public static void requireDistinct(Dataset<Row> rows, Column key) throws BadName {
+    for (Row repeated : rows.groupBy(key.as("key")).count().where("count > 1").takeAsList(1)) {
+      throw new BadName("two rows have the name '%s'".formatted(repeated.get(0)));
     }
   }
 }

@@ -23,6 +23,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
@@ -32,7 +33,9 @@ import scala.Tuple2;
  */
 record Ledger(Output output) implements Serializable {
   private static final String ROWS = Folder.WORK + "/rows";
-  private static final Pattern TASK = Pattern.compile("(?:.*/)?part-(\\d{3,9})-\\d{5,}[-.].*");
+  private static final String LAYOUT = Folder.WORK + "/layout.txt";
+  private static final Pattern TASK =
+      Pattern.compile("(?:.*/)?part-(\\d{3,9})-\\d{5,}(-\\d{3,}\\.tar|\\.jsonl)");
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Up to this size the keys go to every executor, which saves a shuffle of the images. */
@@ -40,11 +43,10 @@ record Ledger(Output output) implements Serializable {
 
   private record Line(int write, String key, List<String> suffixes) {
     /** Keys must differ within one write, and files' names in the whole output. */
-    Iterator<Tuple2<Integer, String>> claims() {
+    Stream<Tuple2<Integer, String>> claims() {
       return Stream.concat(
-              Stream.of(new Tuple2<>(write, key)),
-              suffixes.stream().map(suffix -> new Tuple2<>(-1, key + suffix)))
-          .iterator();
+          Stream.of(new Tuple2<>(write, key)),
+          suffixes.stream().map(suffix -> new Tuple2<>(-1, key + suffix)));
     }
   }
 
@@ -62,11 +64,7 @@ record Ledger(Output output) implements Serializable {
   }
 
   int nextWrite() throws IOException {
-    return Stream.concat(output.folder().list("").stream(), pages().stream())
-            .mapToInt(entry -> writeOf(entry.name()))
-            .max()
-            .orElse(-1)
-        + 1;
+    return shardsAndPages().stream().mapToInt(entry -> writeOf(entry.name())).max().orElse(-1) + 1;
   }
 
   /** The rows whose keys the output does not hold. */
@@ -79,18 +77,41 @@ record Ledger(Output output) implements Serializable {
         isSmall ? keys.hint("broadcast") : keys, key.equalTo(keys.col("value")), "left_anti");
   }
 
-  void requireDistinct(SparkSession spark) throws IOException {
+  /** A write that repeats a name is taken back, except for the files that it has made. */
+  void requireDistinct(SparkSession spark, int write) throws IOException {
+    // Each claim weighs 2 if it is this write's, and otherwise 1 however often it is made.
     List<String> repeated =
         lines(spark)
-            .flatMap(Line::claims)
-            .mapToPair(claim -> new Tuple2<>(claim, false))
-            .reduceByKey((one, other) -> true)
-            .filter(Tuple2::_2)
+            .flatMapToPair(
+                line ->
+                    line.claims()
+                        .map(claim -> new Tuple2<>(claim, line.write() == write ? 2 : 1))
+                        .iterator())
+            .reduceByKey((one, other) -> one + other == 2 ? 1 : 3)
+            .filter(claim -> claim._2() == 3)
             .map(claim -> claim._1()._2())
-            .top(1);
+            .take(1);
     if (!repeated.isEmpty()) {
+      for (Folder.Entry entry : shardsAndPages()) {
+        if (writeOf(entry.name()) == write) {
+          output.folder().delete(entry.name());
+        }
+      }
       throw new BadName("two rows have the name '%s'".formatted(repeated.get(0)));
     }
+  }
+
+  /** The format and the members of the last write, if there was one. */
+  @Nullable String layout() throws IOException {
+    return output.folder().exists(LAYOUT) ? new String(output.folder().read(LAYOUT), UTF_8) : null;
+  }
+
+  void saveLayout(String layout) throws IOException {
+    output.replace(LAYOUT, layout.getBytes(UTF_8));
+  }
+
+  private List<Folder.Entry> shardsAndPages() throws IOException {
+    return Stream.concat(output.folder().list("").stream(), pages().stream()).toList();
   }
 
   private static int writeOf(String name) {

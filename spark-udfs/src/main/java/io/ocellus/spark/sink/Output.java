@@ -5,14 +5,18 @@ import io.ocellus.spark.files.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.slf4j.LoggerFactory;
 
 /** A folder that is being written. A file gets its final name only when it is whole. */
 public record Output(Folder folder) implements Serializable {
@@ -31,7 +35,24 @@ public record Output(Folder folder) implements Serializable {
 
   public void finish(byte[] summary) throws IOException {
     replace(SUCCESS, summary);
-    folder.delete(UNFINISHED);
+    tidy(UNFINISHED);
+  }
+
+  /** Deletes what it can of a work folder, into which a losing attempt may still be writing. */
+  public void tidy(String name) {
+    try {
+      folder.delete(name);
+    } catch (IOException | UncheckedIOException e) {
+      LoggerFactory.getLogger(Output.class)
+          .warn("{} is left over: {}", folder.describe(name), e.toString());
+    }
+  }
+
+  /** The records go first, so that a half-deleted output cannot pass for a finished one. */
+  public void clear() throws IOException {
+    for (String name : List.of(SUCCESS, Folder.WORK, "")) {
+      folder.delete(name);
+    }
   }
 
   /** A name that no other task or attempt has. */
@@ -48,11 +69,19 @@ public record Output(Folder folder) implements Serializable {
         return;
       }
     } catch (FileSystemException e) {
+      // If another name fails as well, the disk is at fault, and so the task fails.
+      String other = temporary();
+      replace(other + "/file", file);
+      folder.delete(other);
       throw new BadName(
           "the name '%s' is refused: %s"
               .formatted(
                   Names.text(name),
-                  Objects.requireNonNullElse(e.getReason(), "a file is in its way")));
+                  Objects.requireNonNullElse(
+                      e.getReason(),
+                      e instanceof FileAlreadyExistsException
+                          ? "a file is in its way"
+                          : Folder.reason(e))));
     }
     folder.delete(file);
     if (folder.entry(name).isFolder() || !Arrays.equals(folder.read(name), bytes)) {

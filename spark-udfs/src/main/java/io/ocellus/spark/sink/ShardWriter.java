@@ -24,6 +24,7 @@ public final class ShardWriter implements SampleWriter {
   private final ShardSize size;
   private final List<String> shards = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
+  private final Set<String> sampleKeys = new HashSet<>();
   private @Nullable TarArchiveOutputStream tar;
   private long rows;
 
@@ -38,6 +39,11 @@ public final class ShardWriter implements SampleWriter {
     return names.contains(name);
   }
 
+  /** Whether a reader would take this name and another that has been written for one sample. */
+  public boolean wouldJoinAnother(String name) {
+    return !has(name) && sampleKeys.contains(Names.sampleKey(name));
+  }
+
   @Override
   public void write(String name, Map<String, byte[]> files) throws IOException {
     BadName.check(name);
@@ -47,9 +53,7 @@ public final class ShardWriter implements SampleWriter {
     if (!names.add(name)) {
       throw new BadName("two rows have the name '%s'".formatted(Names.text(name)));
     }
-    if (files.isEmpty()) {
-      return;
-    }
+    sampleKeys.add(Names.sampleKey(name));
     TarArchiveOutputStream shard =
         withRoomFor(files.values().stream().mapToLong(file -> file.length + 2L * BLOCK).sum());
     for (Map.Entry<String, byte[]> file : files.entrySet()) {

@@ -3,16 +3,13 @@ package io.ocellus.spark.sink;
 import io.ocellus.spark.Ocellus;
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.files.Names;
-import io.ocellus.spark.source.FilesTable;
 import java.io.IOException;
 import java.io.Serializable;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -54,6 +51,11 @@ public final class Sink {
           String key = row.getUTF8String(0).toString();
           Map<String, byte[]> files = Member.files(members, row, 1);
           if (!files.isEmpty()) {
+            if (writer instanceof ShardWriter tar && tar.wouldJoinAnother(Names.of(key))) {
+              throw new BadName(
+                  "WebDataset cuts a key at its first dot, so '%s' would join another row; replace the dots"
+                      .formatted(key));
+            }
             writer.write(Names.of(key), files);
             lines.append(
                 Ledger.line(
@@ -81,6 +83,10 @@ public final class Sink {
             ? ShardSize.parse(options.get("shardSize"))
             : ShardSize.DEFAULT;
     this.resumes = options.getBoolean("resume", false);
+    if (options.containsKey("__partition_columns")) {
+      throw new IllegalArgumentException(
+          "the ocellus sink takes no partitionBy; put the folder into the key");
+    }
   }
 
   public void write(SaveMode mode) throws IOException {
@@ -104,8 +110,13 @@ public final class Sink {
     if (!makeWay(mode)) {
       return;
     }
-    output.begin();
     Ledger ledger = new Ledger(output);
+    String layout = format + " " + members.stream().map(Member::name).toList();
+    if (resumes) {
+      requireResumable(ledger, layout, key);
+    }
+    output.begin();
+    ledger.saveLayout(layout);
     Dataset<Row> files =
         (resumes ? ledger.missing(rows, key) : rows).select(columns.toArray(Column[]::new));
     Task task = new Task(output, format, shardSize, members, ledger.nextWrite());
@@ -116,7 +127,7 @@ public final class Sink {
           files.queryExecution().toRdd().toJavaRDD().foreachPartition(task::run);
           return files;
         });
-    ledger.requireDistinct(spark);
+    ledger.requireDistinct(spark, task.write());
     output.finish(new byte[0]);
   }
 
@@ -145,28 +156,23 @@ public final class Sink {
               .formatted(folder.describe("")));
     }
     if (mode == SaveMode.Overwrite) {
-      requireNoInputInside(folder);
-      folder.delete("");
+      if (Inputs.anyInside(rows, folder)) {
+        throw new IOException(
+            "%s cannot be overwritten, since the query reads it".formatted(folder.describe("")));
+      }
+      output.clear();
     }
     return mode == SaveMode.Overwrite;
   }
 
-  private void requireNoInputInside(Folder folder) throws IOException {
-    boolean isRead = false;
-    for (FilesTable table : FilesTable.in(rows)) {
-      isRead |= table.listing().anyInside(folder).isPresent();
+  /** The anti-join would hide a repeated key, and another layout would mix with the first. */
+  private void requireResumable(Ledger ledger, String layout, Column key) throws IOException {
+    String before = ledger.layout();
+    if (before != null && !before.equals(layout)) {
+      throw new IllegalArgumentException(
+          "resume needs the same format and columns, but they were %s and are %s"
+              .formatted(before, layout));
     }
-    Configuration conf = spark.sessionState().newHadoopConf();
-    for (String parent :
-        Arrays.stream(rows.inputFiles())
-            .map(file -> new org.apache.hadoop.fs.Path(URI.create(file)).getParent().toString())
-            .distinct()
-            .toList()) {
-      isRead |= folder.holds(Folder.at(parent, conf));
-    }
-    if (isRead) {
-      throw new IOException(
-          "%s cannot be overwritten, since the query reads it".formatted(folder.describe("")));
-    }
+    BadName.requireDistinct(rows, key);
   }
 }

@@ -3,18 +3,14 @@ package io.ocellus.spark.source;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.files.Listing;
-import io.ocellus.spark.interop.Seqs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
@@ -22,7 +18,6 @@ import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -46,18 +41,6 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
   FilesTable(CaseInsensitiveStringMap options) {
     this.options = options;
-  }
-
-  /** Those that a query reads. */
-  public static List<FilesTable> in(Dataset<?> query) {
-    return Seqs.<LogicalPlan>list(query.queryExecution().analyzed().collectLeaves()).stream()
-        .flatMap(
-            leaf ->
-                leaf instanceof DataSourceV2Relation relation
-                        && relation.table() instanceof FilesTable table
-                    ? Stream.of(table)
-                    : Stream.empty())
-        .toList();
   }
 
   public static StructType visibleColumns() {

@@ -3,6 +3,7 @@ package io.ocellus.spark.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ocellus.spark.files.Listed;
+import io.ocellus.spark.files.Names;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,11 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the files of a tar archive in order, and throws where it is cut short or damaged. */
 final class Shard implements Closeable {
-  /** WebDataset's key is a member's path up to the first dot of its last name. */
   record Member(String path, long length, boolean isLink) {
     String key() {
-      int dot = path.indexOf('.', path.lastIndexOf('/') + 2);
-      return dot < 0 ? path : path.substring(0, dot);
+      return Names.sampleKey(path);
     }
 
     String extension() {

@@ -1,61 +1,62 @@
 package io.ocellus.spark.source;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.files.Kind;
 import io.ocellus.spark.files.Listed;
 import io.ocellus.spark.files.Names;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A shard's members as samples. A fault in the archive is its last sample. */
+/**
+ * A shard's members as samples, a run of one key at a time. A fault in the archive is its last
+ * sample.
+ */
 final class ShardSamples implements Closeable {
+  private record Read(Shard.Member member, Content content) {}
+
   private final Listed file;
   private final String path;
   private final Wanted wanted;
-  private final Map<String, Map<String, byte[]>> sidecars = new HashMap<>();
-  private final Map<String, String> lostSidecars = new HashMap<>();
+  private final @Nullable ScatteredSidecars scattered;
+  private final Deque<Sample> ready = new ArrayDeque<>();
   private @Nullable Shard shard;
-  private @Nullable IOException firstPassFault;
-  private boolean hasFailed;
+  private Shard.@Nullable Member ahead;
+  private boolean hasEnded;
 
   ShardSamples(Listed file, Wanted wanted) {
     this.file = file;
     this.path = file.path();
     this.wanted = wanted;
-    if (wanted.sidecars()) {
-      gatherSidecars();
-    }
+    this.scattered = wanted.sidecars() ? new ScatteredSidecars(file) : null;
   }
 
   @Nullable Sample next() {
-    if (hasFailed) {
-      return null;
-    }
-    try {
-      if (shard == null) {
-        shard = new Shard(file);
+    if (ready.isEmpty() && !hasEnded) {
+      List<Read> run = new ArrayList<>();
+      try {
+        readRun(run);
+        add(run);
+      } catch (IOException e) {
+        hasEnded = true;
+        add(run);
+        ready.add(
+            new Sample(
+                path,
+                Names.text(file.name()),
+                file.name(),
+                file.entry().bytes(),
+                Content.failed("the rest of the shard cannot be read: " + Folder.reason(e)),
+                Map.of()));
       }
-      Shard.Member member = shard.next();
-      if (member == null && firstPassFault != null) {
-        throw firstPassFault;
-      }
-      return member == null ? null : sample(member, content(shard, member));
-    } catch (IOException e) {
-      hasFailed = true;
-      return new Sample(
-          path,
-          Names.text(file.name()),
-          file.name(),
-          file.entry().bytes(),
-          Content.failed("the rest of the shard cannot be read: " + Folder.reason(e)),
-          Map.of());
     }
+    return ready.poll();
   }
 
   @Override
@@ -65,43 +66,52 @@ final class ShardSamples implements Closeable {
     }
   }
 
-  private Content content(Shard open, Shard.Member member) throws IOException {
-    if (lostSidecars.containsKey(member.path())) {
-      return Content.failed(lostSidecars.get(member.path()));
+  private void readRun(List<Read> run) throws IOException {
+    if (shard == null) {
+      shard = new Shard(file);
+      ahead = shard.next();
     }
+    // Without sidecars, no member waits for another.
+    while (ahead != null
+        && (run.isEmpty()
+            || (scattered != null && ahead.key().equals(run.get(0).member().key())))) {
+      run.add(new Read(ahead, content(shard, ahead)));
+      ahead = shard.next();
+    }
+    hasEnded = ahead == null;
+    if (hasEnded && scattered != null) {
+      scattered.throwFault();
+    }
+  }
+
+  private Content content(Shard open, Shard.Member member) throws IOException {
     return switch (Kind.of(member.path())) {
-      case SIDECAR, LITTER -> Content.SKIPPED;
+      case LITTER -> Content.SKIPPED;
+      case SIDECAR -> scattered == null ? Content.SKIPPED : scattered.content(member, open);
       case IMAGE, SHARD -> wanted.content() ? open.content(member) : Content.UNREAD;
     };
   }
 
-  private Sample sample(Shard.Member member, Content content) {
-    return new Sample(
-        path + "/" + member.path(),
-        member.key(),
-        file.name() + "/" + Names.of(member.path()),
-        member.length(),
-        content,
-        sidecars.getOrDefault(member.key(), Map.of()));
-  }
-
-  /** A pass of its own, since tar stores a folder in any order. */
-  private void gatherSidecars() {
-    try (Shard first = new Shard(file)) {
-      for (Shard.Member member = first.next(); member != null; member = first.next()) {
-        if (Kind.of(member.path()) == Kind.SIDECAR) {
-          Content content = first.content(member);
-          if (content.bytes() == null) {
-            lostSidecars.put(member.path(), requireNonNull(content.error()));
-          } else {
-            sidecars
-                .computeIfAbsent(member.key(), key -> new TreeMap<>())
-                .put(member.extension(), content.bytes());
-          }
-        }
+  private void add(List<Read> run) {
+    Map<String, byte[]> sidecars = new TreeMap<>();
+    if (scattered != null && !run.isEmpty()) {
+      sidecars.putAll(scattered.of(run.get(0).member().key()));
+    }
+    for (Read read : run) {
+      Shard.Member member = read.member();
+      Content content = read.content();
+      if (Kind.of(member.path()) == Kind.SIDECAR && content.bytes() != null) {
+        sidecars.put(member.extension(), content.bytes());
+        content = Content.SKIPPED;
       }
-    } catch (IOException e) {
-      firstPassFault = e;
+      ready.add(
+          new Sample(
+              path + "/" + member.path(),
+              member.key(),
+              file.name() + "/" + Names.of(member.path()),
+              member.length(),
+              content,
+              sidecars));
     }
   }
 }

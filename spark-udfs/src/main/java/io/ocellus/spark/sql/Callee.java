@@ -2,6 +2,7 @@ package io.ocellus.spark.sql;
 
 import io.ocellus.ops.user.UserKernel;
 import io.ocellus.spark.Setting;
+import io.ocellus.spark.cluster.Assignment;
 import io.ocellus.spark.interop.Seqs;
 import java.io.Serializable;
 import java.util.List;
@@ -58,7 +59,8 @@ public record Callee(String name, @Nullable String source, int images, int numbe
             ColumnTypes.IMAGE,
             call ->
                 call.apply(
-                    new UserKernel(name, text, Setting.engineOptions(SQLConf.get())),
+                    new UserKernel(
+                        name, text, Assignment.ofTask(Setting.engineOptions(SQLConf.get()))),
                     imageNames.stream().map(call::image).toList(),
                     numberNames.toArray())));
   }

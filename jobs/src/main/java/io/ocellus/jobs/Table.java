@@ -1,0 +1,105 @@
+package io.ocellus.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+
+import io.ocellus.spark.files.Listed;
+import io.ocellus.spark.files.Listing;
+import io.ocellus.spark.sink.Member;
+import io.ocellus.spark.sink.Output;
+import io.ocellus.spark.sql.ColumnTypes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+
+/** The Parquet files of a listing, and how many other files it has. */
+record Table(List<Listed> sound, List<Listed> broken, long skipped) {
+  /** A Parquet file starts and ends with this. */
+  private static final byte[] MARK = "PAR1".getBytes(UTF_8);
+
+  static Table in(Listing listing) {
+    Map<Boolean, List<Listed>> byEnd =
+        listing.files().parallelStream()
+            // Spark takes names that start with a dot or an underscore for unfinished work.
+            .filter(file -> !file.name().matches("(.*/)?[._].*"))
+            .filter(file -> file.name().endsWith(".parquet") || hasMarkAt(file, 0))
+            .collect(
+                Collectors.partitioningBy(
+                    file ->
+                        hasMarkAt(
+                            file, Math.max(MARK.length, file.entry().bytes() - MARK.length))));
+    List<Listed> sound = requireNonNull(byEnd.get(true));
+    List<Listed> broken = requireNonNull(byEnd.get(false));
+    return new Table(sound, broken, (long) listing.files().size() - sound.size() - broken.size());
+  }
+
+  /** The rows of an {@link Input}. */
+  Dataset<Row> read(SparkSession spark, String column) {
+    String root = sound.get(0).root().describe("");
+    Dataset<Row> table =
+        spark
+            .read()
+            .option("basePath", root)
+            .option("__globPaths__", false)
+            .option("mergeSchema", true)
+            .parquet(sound.stream().map(Listed::path).toArray(String[]::new));
+    Set<String> has = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    has.addAll(List.of(table.columns()));
+    if (!has.contains(column)) {
+      throw new Refusal(
+          "the table has no column '%s'; --column takes one of %s".formatted(column, has));
+    }
+    Column content = col(Member.quoted(column));
+    Column place = functions.concat_ws("/", col("_metadata.file_path"), col("_metadata.row_index"));
+    Column ownPath = has.contains(Input.PATH) ? col(Input.PATH).cast("string") : lit(null);
+    Column key =
+        functions.coalesce(
+            has.contains(Input.KEY) ? col(Input.KEY).cast("string") : lit(null),
+            functions.regexp_replace(ownPath, "^([A-Za-z][A-Za-z0-9+.-]*:)?/+", ""),
+            functions.regexp_replace(place, "^([^/]+/+){" + root.split("/+", -1).length + "}", ""));
+    DataType type = table.select(content).schema().fields()[0].dataType();
+    Column isMissing =
+        ColumnTypes.isNamedFile(type) ? content.getField("bytes").isNull() : content.isNull();
+    return table.withColumns(
+        new TreeMap<>(
+            Map.of(
+                Input.PATH, functions.coalesce(ownPath, place),
+                Input.KEY, key,
+                Input.CONTENT, content,
+                Input.NAME, lit(null).cast("string"),
+                Input.ERROR, functions.when(isMissing, "the column '%s' is NULL".formatted(column)),
+                Input.SKIPPED, lit(false))));
+  }
+
+  /** Lists the broken files, and counts all those that give no rows. */
+  Totals account(Output output) throws IOException {
+    ErrorList errors = new ErrorList();
+    broken.forEach(
+        file -> errors.add(file.path(), "the Parquet file is truncated, or cannot be read"));
+    errors.save(output, "files");
+    return new Totals(0, broken.size(), skipped, 0);
+  }
+
+  private static boolean hasMarkAt(Listed file, long position) {
+    try (InputStream in = file.open()) {
+      in.skipNBytes(position);
+      return Arrays.equals(in.readNBytes(MARK.length), MARK);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package io.ocellus.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ocellus.runtime.Device;
+import io.ocellus.runtime.Devices;
+import io.ocellus.spark.OcellusExtensions;
+import io.ocellus.spark.OcellusKryoRegistrator;
+import io.ocellus.spark.OcellusPlugin;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shaded jar on two executor JVMs. Two of PoCL's devices stand for the GPUs. */
+class ClusterIT {
+  private static final String LINE = System.getProperty("spark.line");
+  private static final Path BUILD = Path.of("target", "spark-" + LINE).toAbsolutePath();
+  private static final String JAR =
+      Path.of("../dist/ocellus-spark-" + LINE + ".jar").toAbsolutePath().normalize().toString();
+
+  /** Each Spark line tries one way of loading the jar, unless this property says which. */
+  private static final boolean IS_ON_CLASS_PATH =
+      Boolean.parseBoolean(System.getProperty("extraClassPath", String.valueOf(LINE.equals("4"))));
+
+  @TempDir Path work;
+
+  @Test
+  void executorsUseTheirOwnDevicesAndOneMayDie() throws Exception {
+    String output = submit();
+
+    assertThat(output.lines().filter(line -> line.startsWith("executor ")))
+        .as(output)
+        .hasSize(2)
+        .anyMatch(line -> line.matches(".* address \\[0], 1 context, on \\[basic[^,]*]"))
+        .anyMatch(line -> line.matches(".* address \\[1], 1 context, on \\[pthread[^,]*]"));
+    assertThat(work.resolve("died")).exists();
+    assertThat(output.lines().filter(line -> line.startsWith("row ")))
+        .containsExactlyElementsOf(
+            IntStream.range(0, 48)
+                .mapToObj(id -> "row " + id + " " + CommandFixture.CAT_EDGES)
+                .toList());
+    assertThat(output).contains("1 outputs + 0 errors");
+    if (Devices.find().usable(Device.Type.GPU).isEmpty()) {
+      assertThat(output)
+          .containsPattern(
+              "WARN Ocellus on executor \\d runs on java, because OpenCL lists no GPU");
+    }
+    try (Stream<Path> tables = Files.list(work.resolve("metrics"))) {
+      assertThat(tables.map(String::valueOf))
+          .anyMatch(name -> name.endsWith("OcellusPlugin.deviceBytes.csv"));
+    }
+  }
+
+  private String submit() throws Exception {
+    String spark = Files.readString(BUILD.resolve("spark.classpath"));
+    Path home = Files.createDirectories(work.resolve("home/jars")).getParent();
+    Files.createFile(home.resolve("RELEASE"));
+    for (Path jar :
+        Pattern.compile(File.pathSeparator).splitAsStream(spark).map(Path::of).toList()) {
+      Files.createSymbolicLink(home.resolve("jars").resolve(jar.getFileName()), jar);
+    }
+    Path script =
+        Files.writeString(
+            work.resolve("gpus"),
+            "#!/bin/sh\necho '{\"name\": \"gpu\", \"addresses\": [\"1\", \"0\"]}'\n");
+    assertThat(script.toFile().setExecutable(true)).isTrue();
+    String program = work.resolve("program.jar").toString();
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(System.out, System.err, "cf", program, "-C", BUILD + "/test-classes", ".");
+
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "@../src/config/java-options",
+                "-XX:TieredStopAtLevel=1",
+                "-Dlog4j2.configurationFile=../src/config/log4j2.properties",
+                "-cp",
+                IS_ON_CLASS_PATH ? spark + File.pathSeparator + JAR : spark,
+                "org.apache.spark.deploy.SparkSubmit",
+                "--master=local-cluster[1,2,2048]",
+                "--class=" + ClusterProgram.class.getName(),
+                IS_ON_CLASS_PATH
+                    ? "--conf=spark.executor.extraClassPath=" + JAR
+                    : "--jars=" + JAR));
+    Stream.of(
+            "ui.enabled=false",
+            "sql.extensions=" + OcellusExtensions.class.getName(),
+            "plugins=" + OcellusPlugin.class.getName(),
+            "serializer=org.apache.spark.serializer.KryoSerializer",
+            "kryo.registrator=" + OcellusKryoRegistrator.class.getName(),
+            "kryo.registrationRequired=true",
+            "ocellus.device=opencl-cpu",
+            "executorEnv.POCL_DEVICES=basic pthread",
+            "executor.cores=1",
+            "executor.extraJavaOptions=-XX:TieredStopAtLevel=1",
+            "cores.max=2",
+            "scheduler.minRegisteredResourcesRatio=1",
+            "scheduler.maxRegisteredResourcesWaitingTime=120s",
+            "worker.resource.gpu.amount=2",
+            "worker.resource.gpu.discoveryScript=" + script,
+            "executor.resource.gpu.amount=1",
+            "task.resource.gpu.amount=1",
+            "metrics.conf.executor.sink.csv.class=org.apache.spark.metrics.sink.CsvSink",
+            "metrics.conf.executor.sink.csv.period=2",
+            "metrics.conf.executor.sink.csv.directory="
+                + Files.createDirectory(work.resolve("metrics")))
+        .forEach(setting -> command.add("--conf=spark." + setting));
+    command.addAll(
+        List.of(
+            program,
+            Path.of("../src/samples/chelsea.jpg").toRealPath().toString(),
+            work.toString()));
+
+    Path log = work.resolve("driver.log");
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    builder.environment().put("SPARK_HOME", home.toString());
+    builder.environment().put("SPARK_SCALA_VERSION", LINE.equals("4") ? "2.13" : "2.12");
+    Process driver = builder.start();
+    try {
+      assertThat(driver.waitFor(5, TimeUnit.MINUTES) && driver.exitValue() == 0)
+          .as(Files.readString(log))
+          .isTrue();
+    } finally {
+      driver.descendants().forEach(ProcessHandle::destroyForcibly);
+      driver.destroyForcibly();
+    }
+    return Files.readString(log);
+  }
+}

@@ -1,0 +1,81 @@
+package io.ocellus.jobs;
+
+import io.ocellus.engine.Resources;
+import io.ocellus.runtime.Context;
+import io.ocellus.runtime.Device;
+import io.ocellus.spark.cluster.Assignment;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+
+/** The driver that {@link ClusterIT} submits. It prints what it finds. */
+public final class ClusterProgram {
+  private static final String EDGES =
+      "left(sha2(img_canny(img_decode(content, 'gray'), 100, 200).data, 256), 16)";
+
+  private ClusterProgram() {}
+
+  public static void main(String[] arguments) throws IOException {
+    String cat = arguments[0];
+    String work = arguments[1];
+    SparkSession spark = SparkSession.builder().getOrCreate();
+    Dataset<Row> rows =
+        spark
+            .range(0, 48, 1, 8)
+            .select(
+                functions.col("id"), functions.lit(Files.readAllBytes(Path.of(cat))).as("content"));
+    Dataset<String> results =
+        rows.selectExpr("concat(id, ' ', " + EDGES + ")").as(Encoders.STRING());
+
+    results
+        .map((MapFunction<String, String>) row -> executor(), Encoders.STRING())
+        .collectAsList()
+        .stream()
+        .distinct()
+        .forEach(System.out::println);
+
+    List<String> survived =
+        results
+            .map((MapFunction<String, String>) row -> dieOnce(row, work), Encoders.STRING())
+            .collectAsList();
+    survived.forEach(row -> System.out.println("row " + row));
+
+    spark
+        .read()
+        .format("ocellus")
+        .load(cat)
+        .selectExpr("key", "content")
+        .write()
+        .format("ocellus")
+        .option("format", "tar")
+        .save(work + "/shards");
+    Main.main(new String[] {"canny", work + "/shards", work + "/edges", "--device", "auto"});
+    spark.stop();
+  }
+
+  private static String executor() {
+    return "executor %s has the address %s, %d context, on %s"
+        .formatted(
+            SparkEnv.get().executorId(),
+            Assignment.addresses(TaskContext.get().resourcesJMap()),
+            Resources.now().contextsMade(),
+            Context.open().stream().map(Context::device).map(Device::name).toList());
+  }
+
+  private static String dieOnce(String row, String work) throws IOException {
+    if (row.startsWith("20 ") && new File(work, "died").createNewFile()) {
+      Runtime.getRuntime().halt(1);
+    }
+    return row;
+  }
+}

@@ -1,0 +1,12 @@
+package io.ocellus.engine;
+
+import io.ocellus.runtime.OpenClException;
+
+/** The device cannot do a task's work, and the settings allow nothing else. */
+public final class DeviceFaultException extends IllegalStateException {
+  private static final long serialVersionUID = 1L;
+
+  DeviceFaultException(String reason, OpenClException cause) {
+    super(reason + ". With spark.ocellus.device=auto the work would go on in Java.", cause);
+  }
+}

@@ -1,0 +1,177 @@
+package io.ocellus.engine;
+
+import static io.ocellus.testing.Pictures.assertSame;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Shape;
+import io.ocellus.ops.pyramid.PyrDown;
+import io.ocellus.pipeline.Pipeline;
+import io.ocellus.pipeline.Reader;
+import io.ocellus.runtime.Context;
+import io.ocellus.runtime.Device;
+import io.ocellus.runtime.Devices;
+import io.ocellus.runtime.Faults;
+import io.ocellus.runtime.Faults.Call;
+import io.ocellus.testing.OpenCv;
+import io.ocellus.testing.Pictures;
+import io.ocellus.testing.Runs;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bytedeco.opencv.global.opencv_imgproc;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** PoCL stands for the GPU. Each test starts with no context, and must end with no handle. */
+@Timeout(120)
+class FaultsTest {
+  private static final Pipeline PYR_DOWN = Runs.of(new PyrDown(), 0, new Reader.Pixels());
+
+  private final Random random = new Random(8);
+  private final List<Image> images =
+      IntStream.range(0, 30)
+          .mapToObj(i -> Pictures.noise(random, new Shape(200 + i, 300, 1, Depth.U8)))
+          .toList();
+  private final Card card = new Card(Devices.find().usable(Device.Type.CPU).get(0));
+  private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
+  private final List<String> warnings = new ArrayList<>();
+
+  @BeforeEach
+  @AfterEach
+  void retiringTheContextsLeavesNoHandle() {
+    Faults.stop();
+    assertThat(Resources.now().isIdle()).isTrue();
+    Context.open().forEach(Context::retire);
+    assertThat(Resources.now().handles()).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Call.class)
+  void oneFaultAnywhereCostsOnlyARetry(Call call) {
+    for (int nth : call == Call.CONTEXT || call == Call.BUILD ? List.of(1) : List.of(1, 2, 3)) {
+      retiringTheContextsLeavesNoHandle();
+      AtomicInteger calls = new AtomicInteger();
+      Faults.inject(each -> each == call && calls.incrementAndGet() == nth);
+      assertExact(DeviceChoice.GPU);
+      assertThat(counts).containsEntry(Counter.RETRIES, 1L).doesNotContainKey(Counter.ROWS_IN_JAVA);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Call.class)
+  void aLastingFaultEndsInJavaOrInAClearError(Call call) {
+    Faults.inject(call::equals);
+    assertThatThrownBy(() -> assertExact(DeviceChoice.GPU))
+        .isInstanceOf(DeviceFaultException.class)
+        .hasMessageContainingAll(
+            card.device().name(), "an injected fault", "spark.ocellus.device=auto");
+    assertExact(DeviceChoice.AUTO);
+    assertThat(counts).containsEntry(Counter.ROWS_IN_JAVA, 30L);
+    assertThat(warnings).anyMatch(warning -> warning.matches("(?s)runs .*[jJ]ava, because .*"));
+  }
+
+  @Test
+  void aCardThatHasFailedTwiceIsLeftAlone() {
+    AtomicInteger launches = new AtomicInteger();
+    Faults.inject(call -> call == Call.ENQUEUE && launches.incrementAndGet() > 1);
+    assertExact(DeviceChoice.AUTO);
+    assertThat(counts).containsEntry(Counter.AFTER_FAULTS, 26L);
+    assertExact(DeviceChoice.AUTO);
+    assertThat(counts).containsEntry(Counter.AFTER_FAULTS, 30L).doesNotContainKey(Counter.RETRIES);
+  }
+
+  @Test
+  void outOfMemoryHalvesTheBatchesAndKeepsTheContext() {
+    assertExact(DeviceChoice.GPU);
+    long batches = counts.get(Counter.BATCHES);
+    int contexts = Context.createdCount();
+    AtomicInteger writes = new AtomicInteger();
+    Faults.inject(call -> call == Call.WRITE && writes.incrementAndGet() == 1);
+    assertExact(DeviceChoice.GPU);
+    assertThat(counts.get(Counter.BATCHES)).isGreaterThanOrEqualTo(15).isGreaterThan(batches);
+    assertThat(Context.createdCount()).isEqualTo(contexts);
+  }
+
+  @Test
+  void aFaultThatAnotherTaskMeetsWhileSpillingReachesTheOwner() {
+    try (Run<Image> run = start(DeviceChoice.GPU, images)) {
+      IntStream.range(0, 5).forEach(i -> run.next());
+      Faults.inject(Call.WAIT::equals);
+      Batch.spillAll();
+      Faults.stop();
+      run.forEachRemaining(FaultsTest::assertHalved);
+    }
+    assertThat(counts).containsEntry(Counter.RETRIES, 1L).containsEntry(Counter.ROWS, 30L);
+  }
+
+  @Test
+  void underGpuAnImageBeyondTheBudgetFailsAlone() {
+    Image giant = Image.zeros(new Shape(2500, 2000, 1, Depth.U8));
+    try (Run<Image> run = start(DeviceChoice.GPU, List.of(images.get(0), giant, images.get(1)))) {
+      assertHalved(run.next());
+      assertThat((Exception) run.next().values()[0])
+          .isInstanceOf(ImageException.class)
+          .hasMessageContaining("spark.ocellus.pinnedMemory");
+      assertHalved(run.next());
+    }
+  }
+
+  @Test
+  void enginesTakeTheFitCardsInTurn() {
+    List<Card> cards = List.of(card, new Card(card.device()), new Card(card.device()));
+    card.rest("it failed");
+    assertThat(Stream.generate(() -> new Engine(Runs.OPTIONS, options -> cards).card()).limit(2))
+        .containsExactlyInAnyOrder(cards.get(1), cards.get(2));
+  }
+
+  private void assertExact(DeviceChoice choice) {
+    List<Image> seen = new ArrayList<>();
+    try (Run<Image> run = start(choice, images)) {
+      run.forEachRemaining(
+          row -> {
+            assertHalved(row);
+            seen.add(row.carried());
+          });
+    }
+    assertThat(seen).isEqualTo(images);
+  }
+
+  private static void assertHalved(Row<Image> row) {
+    assertSame(
+        row.values()[0],
+        OpenCv.apply(row.carried(), opencv_imgproc::pyrDown),
+        row.carried().shape());
+  }
+
+  private Run<Image> start(DeviceChoice choice, List<Image> inputs) {
+    counts.clear();
+    return new Engine(Runs.OPTIONS.on(choice), options -> List.of(card))
+        .run(
+            PYR_DOWN,
+            inputs.stream().map(image -> new Row<>(image, 0, new Object[] {image})).iterator(),
+            new Counter.Sink() {
+              @Override
+              public void add(Counter counter, long amount) {
+                counts.merge(counter, amount, Long::sum);
+              }
+
+              @Override
+              public void warn(String what) {
+                warnings.add(what);
+              }
+            });
+  }
+}
