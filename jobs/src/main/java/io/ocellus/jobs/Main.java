@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -37,6 +38,10 @@ public final class Main {
 
   public static void main(String[] arguments) {
     int code = commandLine().execute(arguments);
+    // Otherwise a cluster would replace the executors that the JVM's exit takes down.
+    if (SparkSession.getDefaultSession().isDefined()) {
+      SparkSession.getDefaultSession().get().stop();
+    }
     // A cluster manager takes any call of exit for a failure.
     if (code != 0) {
       System.exit(code);

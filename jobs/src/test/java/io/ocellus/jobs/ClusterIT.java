@@ -40,8 +40,8 @@ class ClusterIT {
     assertThat(output.lines().filter(line -> line.startsWith("executor ")))
         .as(output)
         .hasSize(2)
-        .anyMatch(line -> line.matches(".* address \\[0], 1 context, on \\[basic[^,]*]"))
-        .anyMatch(line -> line.matches(".* address \\[1], 1 context, on \\[pthread[^,]*]"));
+        .anyMatch(line -> line.endsWith("address [0], 1 context, on device [0]"))
+        .anyMatch(line -> line.endsWith("address [1], 1 context, on device [1]"));
     assertThat(work.resolve("died")).exists();
     assertThat(output.lines().filter(line -> line.startsWith("row ")))
         .containsExactlyElementsOf(
@@ -101,7 +101,7 @@ class ClusterIT {
             "kryo.registrator=" + OcellusKryoRegistrator.class.getName(),
             "kryo.registrationRequired=true",
             "ocellus.device=opencl-cpu",
-            "executorEnv.POCL_DEVICES=basic pthread",
+            "executorEnv.POCL_DEVICES=pthread pthread",
             "executor.cores=1",
             "executor.extraJavaOptions=-XX:TieredStopAtLevel=1",
             "cores.max=2",
@@ -129,9 +129,8 @@ class ClusterIT {
     builder.environment().put("SPARK_SCALA_VERSION", LINE.equals("4") ? "2.13" : "2.12");
     Process driver = builder.start();
     try {
-      assertThat(driver.waitFor(5, TimeUnit.MINUTES) && driver.exitValue() == 0)
-          .as(Files.readString(log))
-          .isTrue();
+      boolean ended = driver.waitFor(3, TimeUnit.MINUTES);
+      assertThat(ended && driver.exitValue() == 0).as(Files.readString(log)).isTrue();
     } finally {
       driver.descendants().forEach(ProcessHandle::destroyForcibly);
       driver.destroyForcibly();

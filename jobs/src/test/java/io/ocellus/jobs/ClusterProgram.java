@@ -3,6 +3,7 @@ package io.ocellus.jobs;
 import io.ocellus.engine.Resources;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.Device;
+import io.ocellus.runtime.Devices;
 import io.ocellus.spark.cluster.Assignment;
 import java.io.File;
 import java.io.IOException;
@@ -64,12 +65,15 @@ public final class ClusterProgram {
   }
 
   private static String executor() {
-    return "executor %s has the address %s, %d context, on %s"
+    return "executor %s has the address %s, %d context, on device %s"
         .formatted(
             SparkEnv.get().executorId(),
             Assignment.addresses(TaskContext.get().resourcesJMap()),
             Resources.now().contextsMade(),
-            Context.open().stream().map(Context::device).map(Device::name).toList());
+            Context.open().stream()
+                .map(Context::device)
+                .map(Devices.find().usable(Device.Type.CPU)::indexOf)
+                .toList());
   }
 
   private static String dieOnce(String row, String work) throws IOException {

@@ -1,8 +1,8 @@
 package io.ocellus.jobs.bench;
 
+import io.ocellus.engine.Counter;
 import io.ocellus.engine.Resources;
 import io.ocellus.spark.files.Folder;
-import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.plan.ImageBatchExec;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -20,7 +20,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
@@ -135,8 +134,15 @@ record JobBench(SparkSession spark, PrintWriter out) {
     SparkPlan plan = query.queryExecution().executedPlan();
     plan.execute().count();
     SparkPlan batch = plan.find(ImageBatchExec.class::isInstance).get();
-    for (SQLMetric metric : Seqs.list(batch.metrics().values().toList())) {
-      out.printf(Locale.ROOT, "  %s: %,d%n", metric.name().get(), metric.value());
+    for (Counter counter : Counter.values()) {
+      long value = batch.metrics().apply(counter.name().toLowerCase(Locale.ROOT)).value();
+      if (value > 0) {
+        out.printf(
+            Locale.ROOT,
+            counter.isInNanoseconds() ? "  %s: %,d ms%n" : "  %s: %,d%n",
+            counter.label(),
+            counter.isInNanoseconds() ? value / 1_000_000 : value);
+      }
     }
   }
 
