@@ -23,12 +23,14 @@ public final class Event implements AutoCloseable {
    * for later, since the command's memory is in use until then.
    */
   public void await() {
-    queue.flush();
     boolean interrupted = false;
     try {
       for (long sleep = FIRST_SLEEP_NANOS;
           !isComplete();
           sleep = Math.min(sleep + sleep / 2, LONGEST_SLEEP_NANOS)) {
+        if (sleep == FIRST_SLEEP_NANOS) {
+          queue.flush();
+        }
         interrupted |= Thread.interrupted();
         LockSupport.parkNanos(sleep);
       }

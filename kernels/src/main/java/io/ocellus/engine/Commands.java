@@ -1,6 +1,7 @@
 package io.ocellus.engine;
 
 import io.ocellus.runtime.Event;
+import io.ocellus.runtime.OpenClException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +19,15 @@ final class Commands {
   /** Waits for them all, and releases them even if one has failed. */
   void await(Map<Counter, Long> nanos) {
     try {
-      if (!open.isEmpty()) {
-        // The queue runs in order.
-        open.get(open.size() - 1).event().await();
+      for (Command command : open) {
+        // NVIDIA's driver may report a later command's end before an earlier one's.
+        command.event().await();
+        nanos.merge(command.time(), command.event().nanos(), Long::sum);
       }
-      open.forEach(command -> nanos.merge(command.time(), command.event().nanos(), Long::sum));
+    } catch (OpenClException e) {
+      // Those that follow may still be using the batch's memory.
+      open.get(open.size() - 1).event().await();
+      throw e;
     } finally {
       open.forEach(command -> command.event().close());
       open.clear();

@@ -12,9 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.sql.Column;
@@ -31,8 +32,11 @@ import org.apache.spark.sql.functions;
 record Soak(SparkSession spark, PrintWriter out) {
   private static final int ROUNDS = 10;
 
-  /** One call of OpenCL in this many fails, where faults are injected. */
-  private static final int CALLS_PER_FAULT = 2000;
+  /** Where faults are injected, each round fails one allocation and one call of these in turn. */
+  private static final List<Faults.Call> FAILING =
+      List.of(Faults.Call.WRITE, Faults.Call.ENQUEUE, Faults.Call.READ, Faults.Call.WAIT);
+
+  private static final int CALLS_BEFORE_A_FAULT = 20;
 
   private static final String CHECKSUM =
       "xxhash64(img_canny(img_decode(content, 'gray'), 100, 200).data, img_pyr_down(content).data)";
@@ -48,15 +52,11 @@ record Soak(SparkSession spark, PrintWriter out) {
             .range(0, rows / ROUNDS, 1, 4 * spark.sparkContext().defaultParallelism())
             .select(nth(known, 0).as("content"), nth(known, 1).as("expected"));
     LongAdder faults = new LongAdder();
-    Faults.inject(
-        call -> {
-          boolean fails =
-              injectsFaults && ThreadLocalRandom.current().nextInt(CALLS_PER_FAULT) == 0;
-          faults.add(fails ? 1 : 0);
-          return fails;
-        });
     try {
       for (int round = 1; round <= ROUNDS; round++) {
+        if (injectsFaults) {
+          inject(FAILING.get(round % FAILING.size()), faults);
+        }
         long start = System.nanoTime();
         Dataset<Row> query = table.selectExpr("count_if(" + CHECKSUM + " = expected)");
         Row counts = query.collectAsList().get(0);
@@ -81,6 +81,22 @@ record Soak(SparkSession spark, PrintWriter out) {
     } finally {
       Faults.stop();
     }
+  }
+
+  private static void inject(Faults.Call kind, LongAdder faults) {
+    Map<Faults.Call, AtomicInteger> left =
+        Map.of(
+            kind,
+            new AtomicInteger(CALLS_BEFORE_A_FAULT),
+            Faults.Call.ALLOCATE,
+            new AtomicInteger(2));
+    Faults.inject(
+        call -> {
+          AtomicInteger calls = left.get(call);
+          boolean fails = calls != null && calls.getAndDecrement() == 0;
+          faults.add(fails ? 1 : 0);
+          return fails;
+        });
   }
 
   private static Column nth(List<Row> rows, int field) {
