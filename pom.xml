@@ -33,6 +33,8 @@
     <spark.version>3.5.10</spark.version>
     <scala.line>2.12</scala.line>
 
+    <test.compiler>-XX:+TieredCompilation</test.compiler>
+
     <opencv.version>4.13.0-1.5.13</opencv.version>
     <openblas.version>0.3.31-1.5.13</openblas.version>
     <javacpp.version>1.5.13</javacpp.version>
@@ -49,6 +51,12 @@
       <dependency>
         <groupId>org.apache.spark</groupId>
         <artifactId>spark-sql_${scala.line}</artifactId>
+        <version>${spark.version}</version>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-mllib_${scala.line}</artifactId>
         <version>${spark.version}</version>
         <scope>provided</scope>
       </dependency>
@@ -92,6 +100,10 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
         </plugin>
@@ -107,7 +119,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx2g "@${project.basedir}/../src/config/java-options"</argLine>
+            <argLine>-Xmx2g ${test.compiler} "@${project.basedir}/../src/config/java-options"</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${project.basedir}/../src/config/log4j2.properties</log4j2.configurationFile>
             </systemPropertyVariables>

@@ -11,6 +11,11 @@
   <artifactId>ocellus-jobs</artifactId>
   <description>The command line, its Spark jobs and benchmarks, and the shaded jar.</description>
 
+  <properties>
+    <!-- Spark's many classes run too briefly in tests to gain from the optimising compiler. -->
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ocellus</groupId>

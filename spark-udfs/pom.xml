@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>ocellus-spark-udfs</artifactId>
-  <description>Spark SQL functions, their planner rule and the batch operator.</description>
+  <description>Spark SQL functions, their planning, the data source, and the plugin.</description>
+
+  <properties>
+    <!-- Spark's many classes run too briefly in tests to gain from the optimising compiler. -->
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -20,6 +25,10 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_${scala.line}</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_${scala.line}</artifactId>
     </dependency>
   </dependencies>
 

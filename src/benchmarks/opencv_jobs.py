@@ -1,6 +1,6 @@
 """The jobs of `ocellus bench`, written with OpenCV in a PySpark Arrow UDF.
 
-    spark-submit --master 'local[16]' opencv_jobs.py jobs|prepare ROWS PHOTO...
+spark-submit --master 'local[16]' opencv_jobs.py jobs|prepare ROWS PHOTO...
 """
 
 import itertools
@@ -59,7 +59,7 @@ def prepared(table: DataFrame, crops: bool) -> DataFrame:
                     height, width = (side * 256 // min(photo.shape[:2]) for side in photo.shape[:2])
                     small = cv2.resize(photo, (width, height))
                     top, left = (height - 224) // 2, (width - 224) // 2
-                    values.append(small[top:top + 224, left:left + 224].tobytes())
+                    values.append(small[top : top + 224, left : left + 224].tobytes())
                 else:
                     laplacian = cv2.Laplacian(cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY), cv2.CV_16S)
                     samples = photo.reshape(photo.shape[0], -1)

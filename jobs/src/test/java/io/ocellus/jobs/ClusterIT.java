@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,9 +43,13 @@ class ClusterIT {
         .anyMatch(line -> line.endsWith("address [1], 1 context, on device [1]"));
     assertThat(work.resolve("died")).exists();
     assertThat(output.lines().filter(line -> line.startsWith("row ")))
-        .containsExactlyElementsOf(
-            IntStream.range(0, 48)
-                .mapToObj(id -> "row " + id + " " + CommandFixture.CAT_EDGES)
+        .hasSize(48)
+        .startsWith("row 0 " + CommandFixture.CAT_EDGES)
+        .isEqualTo(
+            output
+                .lines()
+                .filter(line -> line.startsWith("in Java "))
+                .map(line -> line.replace("in Java ", ""))
                 .toList());
     assertThat(output).contains("1 outputs + 0 errors");
     if (Devices.find().usable(Device.Type.GPU).isEmpty()) {

@@ -22,7 +22,7 @@ import org.apache.spark.sql.functions;
 /** The driver that {@link ClusterIT} submits. It prints what it finds. */
 public final class ClusterProgram {
   private static final String EDGES =
-      "left(sha2(img_canny(img_decode(content, 'gray'), 100, 200).data, 256), 16)";
+      "left(sha2(img_canny(img_decode(content, 'gray'), 100 - id, 200).data, 256), 16)";
 
   private ClusterProgram() {}
 
@@ -50,6 +50,11 @@ public final class ClusterProgram {
             .map((MapFunction<String, String>) row -> dieOnce(row, work), Encoders.STRING())
             .collectAsList();
     survived.forEach(row -> System.out.println("row " + row));
+    spark.conf().set("spark.ocellus.device", "java");
+    results
+        .select("*")
+        .collectAsList()
+        .forEach(row -> System.out.println("in Java row " + row.get(0)));
 
     spark
         .read()

@@ -51,7 +51,8 @@ public final class Addresses {
                 .toList()
                 .indexOf(number)
             : number;
-    return rank < 0
+    // The host's numbers cannot be told from a list of UUIDs.
+    return rank < 0 || visible.contains("-")
         ? OptionalInt.empty()
         : positions
             .boxed()

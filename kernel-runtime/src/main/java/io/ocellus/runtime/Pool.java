@@ -2,7 +2,9 @@ package io.ocellus.runtime;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
@@ -21,12 +23,17 @@ public final class Pool<B extends Block> {
 
   private static final long SMALLEST_BLOCK = 1 << 20;
 
+  private static final int MOST_WASTE = 2;
   private static final long PATIENCE_NANOS = 500_000_000;
 
   private final long budget;
   private final long largestBlock;
   private final LongFunction<B> allocator;
   private final List<B> idle = new ArrayList<>();
+
+  /** Requests are served in order, or small ones would starve a large one. */
+  private final Set<Object> turns = new LinkedHashSet<>();
+
   private long held;
   private long leased;
   private long allocations;
@@ -61,12 +68,17 @@ public final class Pool<B extends Block> {
       throw new IllegalArgumentException(
           "%d bytes were asked of a pool whose largest block is %d".formatted(bytes, largestBlock));
     }
-    B block = attempt.get();
-    while (block == null) {
-      beforeWaiting.run();
-      block = await(attempt);
+    Object turn = new Object();
+    try {
+      B block = await(turn, attempt, 0);
+      while (block == null) {
+        beforeWaiting.run();
+        block = await(turn, attempt, PATIENCE_NANOS);
+      }
+      return block;
+    } finally {
+      leave(turn);
     }
-    return block;
   }
 
   public synchronized void release(B block) {
@@ -109,24 +121,36 @@ public final class Pool<B extends Block> {
     return new Usage(held, leased, allocations);
   }
 
-  private synchronized @Nullable B await(Supplier<@Nullable B> attempt) {
-    long end = System.nanoTime() + PATIENCE_NANOS;
-    B block = attempt.get();
-    while (block == null && end - System.nanoTime() > 0) {
+  private synchronized @Nullable B await(Object turn, Supplier<@Nullable B> attempt, long nanos) {
+    long end = System.nanoTime() + nanos;
+    turns.add(turn);
+    while (true) {
+      B block = turns.iterator().next().equals(turn) ? attempt.get() : null;
+      if (block != null) {
+        leave(turn);
+      }
+      if (block != null || end - System.nanoTime() <= 0) {
+        return block;
+      }
       try {
         TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new CancellationException("interrupted while waiting for memory");
       }
-      block = attempt.get();
     }
-    return block;
+  }
+
+  private synchronized void leave(Object turn) {
+    if (turns.remove(turn)) {
+      notifyAll();
+    }
   }
 
   private synchronized @Nullable B tryAcquire(long bytes) {
     for (int i = 0; i < idle.size(); i++) {
-      if (idle.get(i).bytes() >= bytes) {
+      // A giant's block would give a small batch the whole budget.
+      if (idle.get(i).bytes() >= bytes && idle.get(i).bytes() <= MOST_WASTE * sizeClass(bytes)) {
         return lease(idle.remove(i));
       }
     }
@@ -138,7 +162,7 @@ public final class Pool<B extends Block> {
       return null;
     }
     while (held + size > budget) {
-      B evicted = idle.remove(0);
+      B evicted = idle.remove(idle.size() - 1);
       held -= evicted.bytes();
       evicted.close();
     }

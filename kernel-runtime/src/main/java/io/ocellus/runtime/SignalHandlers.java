@@ -19,6 +19,7 @@ final class SignalHandlers {
 
   private SignalHandlers() {}
 
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral")
   static <T> T keptAcross(Supplier<T> driverCall) {
     if (!Platform.isLinux()) {
       return driverCall.get();

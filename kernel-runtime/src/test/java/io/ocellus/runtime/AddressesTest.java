@@ -22,6 +22,7 @@ class AddressesTest {
     "3, '', -1",
     "5, '7,2,5', 2",
     "0, '7,2,5', -1",
+    "0, 'GPU-aa,GPU-bb', -1",
     "GPU-bbbbbbbb-bbbb-bbbb-bbbb-bbbbbbbbbbbb, '', 2",
     "GPU-dddddddd-bbbb-bbbb-bbbb-bbbbbbbbbbbb, '', -1",
     "00000000:3B:00.0, '', 1",

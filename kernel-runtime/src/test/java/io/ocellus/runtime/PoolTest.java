@@ -39,11 +39,26 @@ class PoolTest {
     DeviceBuffer all = pool.acquire(4 * MIB, PoolTest::mustNotWait);
     CountDownLatch waiting = new CountDownLatch(1);
     CompletableFuture<DeviceBuffer> second =
-        CompletableFuture.supplyAsync(() -> pool.acquire(MIB, waiting::countDown));
+        CompletableFuture.supplyAsync(() -> pool.acquire(3 * MIB, waiting::countDown));
     waiting.await();
     assertThat(second).isNotDone();
     pool.release(all);
     assertThat(second.get()).isSameAs(all);
+  }
+
+  @Test
+  void aSmallRequestNeitherTakesAGiantsBlockNorPassesAWaitingOne() throws Exception {
+    pool.release(pool.acquire(4 * MIB, PoolTest::mustNotWait));
+    DeviceBuffer small = pool.acquire(MIB, PoolTest::mustNotWait);
+    assertThat(small.bytes()).isEqualTo(MIB);
+
+    CountDownLatch waiting = new CountDownLatch(1);
+    CompletableFuture<DeviceBuffer> large =
+        CompletableFuture.supplyAsync(() -> pool.acquire(4 * MIB, waiting::countDown));
+    waiting.await();
+    assertThatThrownBy(() -> pool.acquire(MIB, PoolTest::mustNotWait)).hasMessage("waited");
+    pool.release(small);
+    assertThat(large.get().bytes()).isEqualTo(4 * MIB);
   }
 
   @Test

@@ -59,7 +59,11 @@ public abstract class WholeImage implements EncodedImage {
     ImageInfo stored = header.stored();
     return header.orientation().swapsAxes()
         ? new ImageInfo(
-            stored.format(), stored.height(), stored.width(), stored.channels(), stored.bits())
+            stored.format(),
+            /* width= */ stored.height(),
+            /* height= */ stored.width(),
+            stored.channels(),
+            stored.bits())
         : stored;
   }
 

@@ -20,6 +20,7 @@ final class Batcher<T> {
   private static final int FIRST_ROWS = 4;
 
   private static final int GROWTH = 4;
+  private static final int SUCCESSES_TO_GROW = 4;
   private static final int MOST_ROWS = 4096;
 
   /** Scratch and intermediate images take about this multiple of what crosses the bus. */
@@ -32,6 +33,7 @@ final class Batcher<T> {
   private final long batchBytes;
   private final Deque<Planned<T>> ahead = new ArrayDeque<>();
   private long mostDeviceBytes;
+  private int successes;
   private boolean ended;
   private int rowLimit = FIRST_ROWS;
   private @Nullable Exception sourceFailure;
@@ -84,8 +86,16 @@ final class Batcher<T> {
     }
   }
 
-  /** Makes all later batches half the size of this one. */
+  /** Memory that was short may be free again. */
+  void succeeded() {
+    if (++successes % SUCCESSES_TO_GROW == 0) {
+      mostDeviceBytes = Math.min(2 * mostDeviceBytes + 2, batchBytes * DEVICE_BYTES_PER_HOST_BYTE);
+    }
+  }
+
+  /** Makes the next batches half the size of this one. */
   void halve(List<Planned<T>> batch) {
+    successes = 0;
     mostDeviceBytes =
         batch.stream().mapToLong(planned -> planned.plan().deviceBytes()).sum() / 2 - 1;
   }

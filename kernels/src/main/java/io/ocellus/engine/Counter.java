@@ -12,6 +12,7 @@ public enum Counter {
   FOR_WANT_OF_A_GPU("in Java for want of a GPU"),
   AFTER_FAULTS("in Java after device faults"),
   FOR_THEIR_SIZE("in Java for their size"),
+  AS_DOUBTFUL("in Java as bad or unusual files"),
   HOST_DECODE_TIME("time decoding on the host"),
   UPLOAD_TIME("time uploading"),
   DEVICE_DECODE_TIME("time decoding on the device"),

@@ -7,6 +7,6 @@ public final class DeviceFaultException extends IllegalStateException {
   private static final long serialVersionUID = 1L;
 
   DeviceFaultException(String reason, OpenClException cause) {
-    super(reason + ". With spark.ocellus.device=auto the work would go on in Java.", cause);
+    super(reason, cause);
   }
 }

@@ -45,7 +45,7 @@ final class DeviceRun<T> implements Run<T> {
     this.engine = engine;
     this.pipeline = pipeline;
     this.batcher = new Batcher<>(pipeline, engine.options(), rows);
-    this.recovery = new Recovery(engine.card(), engine.options().device(), counts);
+    this.recovery = new Recovery(engine.card(), engine.options().device(), pipeline, counts);
     this.java = new InJava(pipeline, engine.options().maxPixels(), counts);
     this.counts = counts;
   }
@@ -85,10 +85,13 @@ final class DeviceRun<T> implements Run<T> {
       release();
     }
     List<Planned<T>> rows = List.of();
+    Context context = lane == null ? null : lane.context();
     try {
       while (underWay.isEmpty() || (underWay.size() < depth && !isRetired() && batcher.hasNext())) {
         if (lane == null) {
-          lane = engine.context().leaseLane();
+          context = engine.context();
+          lane = context.leaseLane();
+          context = lane.context();
         }
         rows = batcher.next(lane.context());
         start(rows, lane);
@@ -98,15 +101,21 @@ final class DeviceRun<T> implements Run<T> {
       if (oldest != null) {
         oldest.finish(counts);
         recovery.succeeded();
+        batcher.succeeded();
       }
       return true;
     } catch (OpenClException e) {
       // No new context mends a user's source.
       if (e.isBuildError() && pipeline.hasUserCode()) {
+        close();
         throw e;
       }
-      recover(e, rows);
+      recover(e, context, rows);
       return false;
+    } catch (RuntimeException | Error e) {
+      // An operator above may go on for a while, and need the memory of a half-started batch.
+      close();
+      throw e;
     }
   }
 
@@ -141,7 +150,7 @@ final class DeviceRun<T> implements Run<T> {
       return tooLarge(planned);
     }
     if (outputs == null) {
-      return java.run(planned.row(), null);
+      return java.run(planned.row(), Counter.AS_DOUBTFUL);
     }
     int onDevice = planned.plan().deviceDecodes();
     counts.add(Counter.ROWS, 1);
@@ -153,7 +162,9 @@ final class DeviceRun<T> implements Run<T> {
 
   private Row<T> tooLarge(Planned<T> planned) {
     RowPlan plan = planned.plan();
-    refused.remove(plan);
+    if (refused.remove(plan)) {
+      return java.run(planned.row(), Counter.AFTER_FAULTS);
+    }
     if (engine.options().device() != DeviceChoice.GPU) {
       counts.warn(
           "runs some images in Java, because they are too large for its device or pinned memory");
@@ -170,14 +181,15 @@ final class DeviceRun<T> implements Run<T> {
                         .formatted(plan.deviceBytes() >> 20, plan.pinnedBytes() >> 20))));
   }
 
-  private void recover(OpenClException failure, List<Planned<T>> failed) {
+  private void recover(
+      OpenClException failure, @Nullable Context context, List<Planned<T>> failed) {
     batcher.putBack(underWay.stream().flatMap(each -> each.rows().stream()).toList());
     while (!underWay.isEmpty()) {
       dropOldest();
     }
     depth = 1;
     try {
-      switch (recovery.after(failure, lane == null ? null : lane.context(), failed.size())) {
+      switch (recovery.after(failure, context, failed.size())) {
         case HALVE -> batcher.halve(failed);
         case ROW_IN_JAVA -> refused.add(failed.get(0).plan());
         case ALL_IN_JAVA -> hasGivenUp = true;

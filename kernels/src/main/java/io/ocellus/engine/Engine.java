@@ -51,6 +51,10 @@ public final class Engine {
     return card == null ? DeviceChoice.JAVA.word() : card.device().name();
   }
 
+  public int cardCount() {
+    return cards.size();
+  }
+
   public boolean usesOpenCl() {
     return card != null && (options.device() != DeviceChoice.AUTO || card.reasonToRest() == null);
   }

@@ -12,6 +12,7 @@ import java.util.List;
  * @param deviceBytes the budget of all tasks for device memory, fixed by the JVM's first engine
  * @param pinnedBytes likewise, for pinned memory
  * @param addresses of the devices that a cluster manager assigned; none if any may be used
+ * @param cards how many it assigned to all the tasks of this JVM
  */
 public record EngineOptions(
     DeviceChoice device,
@@ -19,13 +20,14 @@ public record EngineOptions(
     long batchBytes,
     long deviceBytes,
     long pinnedBytes,
-    List<String> addresses)
+    List<String> addresses,
+    int cards)
     implements Serializable {
   /** A budget that follows from the size of the device or of the heap. */
   public static final long AUTO = 0;
 
   public static final EngineOptions DEFAULTS =
-      new EngineOptions(DeviceChoice.AUTO, 1L << 28, 16L << 20, AUTO, AUTO, List.of());
+      new EngineOptions(DeviceChoice.AUTO, 1L << 28, 16L << 20, AUTO, AUTO, List.of(), 0);
 
   /** More makes no job faster. */
   private static final long AMPLE_DEVICE_BYTES = 4L << 30;
@@ -38,11 +40,13 @@ public record EngineOptions(
   private static final int HEAP_BYTES_PER_PINNED_BYTE = 32;
 
   public EngineOptions on(DeviceChoice choice) {
-    return new EngineOptions(choice, maxPixels, batchBytes, deviceBytes, pinnedBytes, addresses);
+    return new EngineOptions(
+        choice, maxPixels, batchBytes, deviceBytes, pinnedBytes, addresses, cards);
   }
 
-  public EngineOptions at(List<String> assigned) {
-    return new EngineOptions(device, maxPixels, batchBytes, deviceBytes, pinnedBytes, assigned);
+  public EngineOptions at(List<String> assigned, int ofExecutor) {
+    return new EngineOptions(
+        device, maxPixels, batchBytes, deviceBytes, pinnedBytes, assigned, ofExecutor);
   }
 
   /** For one of this many devices, which share the pinned memory. */
@@ -56,6 +60,6 @@ public record EngineOptions(
         deviceBytes == AUTO
             ? Math.min(AMPLE_DEVICE_BYTES, one.memoryBytes() / EXECUTORS_PER_DEVICE)
             : deviceBytes,
-        pinned / devices);
+        pinned / Math.max(devices, cards));
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs rows on the host, and counts them. */
 record InJava(Pipeline pipeline, long maxPixels, Counter.Sink counts) {
-  /** The cause is null where Java was asked for, or has the last word on a doubtful file. */
+  /** The cause is null where Java was asked for. */
   <T> Row<T> run(Row<T> row, @Nullable Counter cause) {
     long start = System.nanoTime();
     HostBackend backend = new HostBackend();

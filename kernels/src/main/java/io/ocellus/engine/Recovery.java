@@ -1,5 +1,6 @@
 package io.ocellus.engine;
 
+import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
 import io.ocellus.runtime.OpenClException;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +19,19 @@ final class Recovery {
   /** Other tasks may hold the memory that a lone row needs, so it is tried this often. */
   private static final int TRIES_OF_A_ROW = 3;
 
+  /** After this many such rows in turn, the device has no memory at all. */
+  private static final int MOST_REFUSED = 3;
+
   private final Card card;
   private final DeviceChoice choice;
+  private final boolean hasJavaForm;
   private final Counter.Sink counts;
   private int faults;
   private int triesOfRow;
+  private int rowsRefused;
 
-  Recovery(Card card, DeviceChoice choice, Counter.Sink counts) {
+  Recovery(Card card, DeviceChoice choice, Pipeline pipeline, Counter.Sink counts) {
+    this.hasJavaForm = !pipeline.hasUserCode();
     this.card = card;
     this.choice = choice;
     this.counts = counts;
@@ -33,6 +40,7 @@ final class Recovery {
   void succeeded() {
     faults = 0;
     triesOfRow = 0;
+    rowsRefused = 0;
   }
 
   /**
@@ -60,28 +68,37 @@ final class Recovery {
     if (++triesOfRow < TRIES_OF_A_ROW) {
       return Step.REPEAT;
     }
-    if (choice == DeviceChoice.GPU) {
-      throw new DeviceFaultException(
-          "%s has no memory for even one image: %s".formatted(card.device(), failure.getMessage()),
-          failure);
-    }
     triesOfRow = 0;
-    return Step.ROW_IN_JAVA;
+    if (choice != DeviceChoice.GPU && hasJavaForm && ++rowsRefused < MOST_REFUSED) {
+      counts.warn(
+          "runs some images in Java, because %s has no memory for them".formatted(card.device()));
+      return Step.ROW_IN_JAVA;
+    }
+    return giveUp("has no memory for even one image", failure);
   }
 
   private Step afterFault(OpenClException failure, @Nullable Context context) {
     if (context != null) {
       context.retire();
+      // The new context gets a whole budget, so the old one's memory must go.
+      Batch.spillAll();
     }
-    if (++faults == 1) {
-      counts.warn(
-          "makes a new context on %s, because %s".formatted(card.device(), failure.getMessage()));
-      return Step.REPEAT;
+    if (++faults > 1) {
+      return giveUp("failed again with a new context", failure);
     }
-    String reason =
-        "%s failed again with a new context: %s".formatted(card.device(), failure.getMessage());
+    counts.warn(
+        "makes a new context on %s, because %s".formatted(card.device(), failure.getMessage()));
+    return Step.REPEAT;
+  }
+
+  private Step giveUp(String what, OpenClException failure) {
+    String reason = "%s %s: %s".formatted(card.device(), what, failure.getMessage());
+    if (!hasJavaForm) {
+      throw new DeviceFaultException(reason + ". A user's kernel cannot go on in Java.", failure);
+    }
     if (choice != DeviceChoice.AUTO) {
-      throw new DeviceFaultException(reason, failure);
+      throw new DeviceFaultException(
+          reason + ". With spark.ocellus.device=auto the work would go on in Java.", failure);
     }
     card.rest(reason);
     counts.warn("runs on java, because " + reason);

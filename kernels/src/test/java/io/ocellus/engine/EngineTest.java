@@ -227,10 +227,8 @@ class EngineTest {
             Collections.nCopies(60, Pictures.waves(random, new Shape(1200, 1000, 1, Depth.U8))));
     Image expected = OpenCv.apply((Image) rows.get(0)[0], opencv_imgproc::pyrDown);
     try (Run<Object> stuck = Runs.start(OPENCL_CPU, PYR_DOWN, rows, (counter, amount) -> {})) {
-      assertThat(
-              CompletableFuture.supplyAsync(() -> stuck.next() != null && stuck.next() != null)
-                  .get())
-          .isTrue();
+      assertThat(CompletableFuture.supplyAsync(() -> List.of(stuck.next(), stuck.next())).get())
+          .hasSize(2);
       assertThat(context.pinnedMemory().usage().leased()).isPositive();
       // This image needs the whole budget.
       Image large = Pictures.waves(random, new Shape(2000, 1500, 1, Depth.U8));

@@ -9,6 +9,7 @@ import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import io.ocellus.ops.pyramid.PyrDown;
+import io.ocellus.ops.user.UserKernel;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.pipeline.Reader;
 import io.ocellus.runtime.Context;
@@ -79,7 +80,8 @@ class FaultsTest {
         .hasMessageContainingAll(
             card.device().name(), "an injected fault", "spark.ocellus.device=auto");
     assertExact(DeviceChoice.AUTO);
-    assertThat(counts).containsEntry(Counter.ROWS_IN_JAVA, 30L);
+    assertThat(counts).containsEntry(Counter.AFTER_FAULTS, 30L);
+    assertThat(counts.get(Counter.RETRIES)).isLessThan(20);
     assertThat(warnings).anyMatch(warning -> warning.matches("(?s)runs .*[jJ]ava, because .*"));
   }
 
@@ -101,7 +103,7 @@ class FaultsTest {
     AtomicInteger writes = new AtomicInteger();
     Faults.inject(call -> call == Call.WRITE && writes.incrementAndGet() == 1);
     assertExact(DeviceChoice.GPU);
-    assertThat(counts.get(Counter.BATCHES)).isGreaterThanOrEqualTo(15).isGreaterThan(batches);
+    assertThat(counts.get(Counter.BATCHES)).isStrictlyBetween(2 * batches, 20L);
     assertThat(Context.createdCount()).isEqualTo(contexts);
   }
 
@@ -126,6 +128,25 @@ class FaultsTest {
           .isInstanceOf(ImageException.class)
           .hasMessageContaining("spark.ocellus.pinnedMemory");
       assertHalved(run.next());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"WRITE", "ENQUEUE"})
+  void aUsersKernelFailsTheTaskAndNotItsRows(Call call) {
+    EngineOptions options = Runs.OPTIONS.on(DeviceChoice.AUTO);
+    String source =
+        "float compute(const Image* i, const float* n, int x, int y, int c) { return 1; }";
+    Faults.inject(call::equals);
+    try (Run<String> run =
+        new Engine(options, unused -> List.of(card))
+            .run(
+                Runs.of(new UserKernel("one", source, options), 0, new Reader.Pixels()),
+                List.of(new Row<>("", 0, new Object[] {images.get(0)})).iterator(),
+                (counter, amount) -> {})) {
+      assertThatThrownBy(run::next)
+          .isInstanceOf(DeviceFaultException.class)
+          .hasMessageContaining("cannot go on in Java");
     }
   }
 

@@ -25,7 +25,7 @@ public final class Runs {
 
   /** The budgets are small, so that ordinary tests also wait for memory. */
   public static final EngineOptions OPTIONS =
-      new EngineOptions(DeviceChoice.OPENCL_CPU, 1 << 24, 2 << 20, 64 << 20, 4 << 20, List.of());
+      new EngineOptions(DeviceChoice.OPENCL_CPU, 1 << 24, 2 << 20, 64 << 20, 4 << 20, List.of(), 0);
 
   /** The outputs of each row, and what the run counted. */
   public record Results(List<Object[]> rows, Map<Counter, Long> counts) {

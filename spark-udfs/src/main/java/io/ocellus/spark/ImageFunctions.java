@@ -237,6 +237,10 @@ public final class ImageFunctions {
     return call_function("img_sharpness", image);
   }
 
+  public static Column img_preview(Column image, int size) {
+    return call_function("img_preview", image, lit(size));
+  }
+
   public static Column img_phash(Column image) {
     return call_function("img_phash", image);
   }

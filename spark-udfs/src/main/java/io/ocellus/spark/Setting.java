@@ -60,7 +60,8 @@ public enum Setting {
         BATCH_BYTES.bytes(conf),
         DEVICE_MEMORY.budget(conf),
         PINNED_MEMORY.budget(conf),
-        List.of());
+        List.of(),
+        0);
   }
 
   public static long maxPixels(SQLConf conf) {

@@ -111,10 +111,21 @@ class CatalogTest {
                     "", "\n| setting | default | meaning |\n| --- | --- | --- |\n", "")));
   }
 
+  @Test
+  void everyFunctionHasAPythonWrapper() throws IOException {
+    assertCurrent(
+        Path.of("../src/python/ocellus/functions.py"),
+        "# CatalogTest generates the rest of this file.\n",
+        PythonFunctions.text());
+  }
+
   private static void assertCurrent(String name, String generated) throws IOException {
-    Path page = Path.of("../docs", name);
+    assertCurrent(Path.of("../docs", name), GENERATED, generated);
+  }
+
+  private static void assertCurrent(Path page, String mark, String generated) throws IOException {
     String text = Files.readString(page);
-    String current = text.substring(0, text.indexOf(GENERATED)) + GENERATED + generated;
+    String current = text.substring(0, text.indexOf(mark)) + mark + generated;
     if (Boolean.getBoolean("docs.write")) {
       Files.writeString(page, current);
     }

@@ -164,6 +164,8 @@ class PlanningTest {
 
   @Test
   void aLimitComputesLittleAndIgnoresBadRowsBeyondIt() {
+    assertThat(Sessions.metric(same("SELECT %s FROM photos LIMIT 5".formatted(COUNT)), "batches"))
+        .containsExactly(2L);
     assertThat(Sessions.metric(same("SELECT %s FROM photos LIMIT 3".formatted(COUNT)), "batches"))
         .containsExactly(1L);
     same(

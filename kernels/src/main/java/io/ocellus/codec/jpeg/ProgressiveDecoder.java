@@ -60,7 +60,7 @@ record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Sc
   public Coefficients record(int wanted, Recorder recorder) {
     int chains = 1 + grid.components().size();
     Coefficients coefficients = Coefficients.zeros(grid, grid.components().size(), recorder);
-    long bytes = dataOffset() + READ_AHEAD;
+    long bytes = (long) dataOffset() + READ_AHEAD;
     for (Scan scan : scans) {
       bytes +=
           scan.codes().size() * (long) HuffmanTable.BYTES + Span.aligned(scan.end() - scan.start());

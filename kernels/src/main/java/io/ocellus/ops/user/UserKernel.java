@@ -82,7 +82,8 @@ public record UserKernel(String name, String source, @Nullable EngineOptions dev
     Engine engine = new Engine(device);
     if (!engine.usesOpenCl()) {
       throw new IllegalStateException(
-          name + " is an OpenCL kernel, but this executor runs on the java device");
+          name
+              + " is an OpenCL kernel, but this executor runs on the java device, as its log explains");
     }
     PipelineBuilder builder = new PipelineBuilder();
     List<Integer> images =

@@ -3,6 +3,7 @@ package io.ocellus.spark.cluster;
 import io.ocellus.engine.EngineOptions;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.resource.ResourceInformation;
 
@@ -13,7 +14,11 @@ public final class Assignment {
   /** The options, for this thread's task if it has one. */
   public static EngineOptions ofTask(EngineOptions options) {
     TaskContext task = TaskContext.get();
-    return task == null ? options : options.at(addresses(task.resourcesJMap()));
+    return task == null
+        ? options
+        : options.at(
+            addresses(task.resourcesJMap()),
+            SparkEnv.get().conf().getInt("spark.executor.resource.gpu.amount", 0));
   }
 
   public static List<String> addresses(Map<String, ResourceInformation> resources) {

@@ -44,9 +44,9 @@ public final class WarmExecutor implements ExecutorPlugin {
         conf.setConfString(Setting.PREFIX + setting._1(), setting._2());
       }
       EngineOptions options =
-          Setting.engineOptions(conf).at(Assignment.addresses(executor.resources()));
+          Setting.engineOptions(conf).at(Assignment.addresses(executor.resources()), 0);
       // Engines take the executor's cards in turn.
-      for (int i = 0; i < Math.max(1, options.addresses().size()); i++) {
+      for (int left = new Engine(options).cardCount(); left > 0; left--) {
         CommonWork.warm(new Engine(options), (counter, amount) -> {});
       }
     } catch (RuntimeException e) {

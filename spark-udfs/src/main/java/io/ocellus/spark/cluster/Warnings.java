@@ -21,7 +21,9 @@ public final class Warnings extends AccumulatorV2<String, String> {
 
   /** Gives the line that was logged. */
   public static String log(String executor, String what) {
-    return logOnce("Ocellus on executor %s %s".formatted(executor, what));
+    return logOnce(
+        "Ocellus on %s %s"
+            .formatted(executor.equals("driver") ? "the driver" : "executor " + executor, what));
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.ocellus.spark.plan;
 
+import io.ocellus.spark.cluster.Warnings;
 import io.ocellus.spark.interop.Seqs;
+import io.ocellus.spark.sql.ImageCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -55,10 +57,23 @@ final class BatchImageFunctions extends Rule<LogicalPlan> {
     if (plan instanceof Subquery subquery && subquery.correlated()) {
       return plan;
     }
-    return topDown(
-        bottomUp(
-            plan,
-            node -> Projections.merged(Projections.aboveTopRows(Projections.forArguments(node)))));
+    LogicalPlan batched =
+        topDown(
+            bottomUp(
+                plan,
+                node ->
+                    Projections.aboveLimit(
+                        Projections.merged(
+                            Projections.aboveTopRows(Projections.forArguments(node))))));
+    if (batched.exists(
+        node ->
+            !(node instanceof ImageBatch)
+                && node.expressions().exists(each -> each.exists(ImageCall.class::isInstance)))) {
+      Warnings.log(
+          "driver",
+          "has planned an image function to run a row at a time in Java; as a column of its own it would be batched");
+    }
+    return batched;
   }
 
   private static LogicalPlan bottomUp(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {

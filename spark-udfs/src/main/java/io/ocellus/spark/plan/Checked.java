@@ -2,7 +2,9 @@ package io.ocellus.spark.plan;
 
 import io.ocellus.spark.interop.JavaExpression;
 import io.ocellus.spark.interop.Seqs;
+import java.io.Serializable;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -35,8 +37,7 @@ public final class Checked extends JavaExpression {
     return SerializationUtils.serialize(failure);
   }
 
-  /** Public for generated code. */
-  public static void raise(byte[] stored) {
+  private static void raise(byte[] stored) {
     ExceptionUtils.<RuntimeException>rethrow(
         Utils.<Exception>deserialize(stored, Utils.getContextOrSparkClassLoader()));
   }
@@ -63,9 +64,11 @@ public final class Checked extends JavaExpression {
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
     ExprCode failed = failure.genCode(context);
     ExprCode given = value.genCode(context);
-    String check =
-        "\nif (!%s) %s.raise(%s);\n"
-            .formatted(failed.isNull(), Checked.class.getName(), failed.value());
+    // The code names no class of ours, which the thread that compiles it may be unable to load.
+    String raise =
+        context.addReferenceObj(
+            "raise", (Consumer<byte[]> & Serializable) Checked::raise, Consumer.class.getName());
+    String check = "\nif (!%s) %s.accept(%s);\n".formatted(failed.isNull(), raise, failed.value());
     Block code =
         new CodeBlock(
             Seqs.of(List.of("", check, "")), Seqs.of(List.of(failed.code(), given.code())));

@@ -42,7 +42,7 @@ record Metrics(Map<Counter, SQLMetric> counters, Warnings warnings)
 
   scala.collection.immutable.Map<String, SQLMetric> byName() {
     scala.collection.immutable.Map<String, SQLMetric> metrics =
-        scala.collection.immutable.Map$.MODULE$.empty();
+        scala.collection.immutable.ListMap$.MODULE$.empty();
     for (Map.Entry<Counter, SQLMetric> entry : counters.entrySet()) {
       metrics =
           metrics.$plus(

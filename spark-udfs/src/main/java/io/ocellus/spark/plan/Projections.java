@@ -127,4 +127,26 @@ final class Projections {
     Alias alias = expression instanceof Attribute attribute ? moved.get(attribute.exprId()) : null;
     return alias != null ? alias.child() : expression.mapChildren(child -> inlined(child, moved));
   }
+
+  /** Repeats a limit below the projections under it, so that no batch computes rows past it. */
+  static LogicalPlan aboveLimit(LogicalPlan plan) {
+    return plan instanceof LocalLimit limit
+            && limit.child() instanceof Project project
+            && project.exists(
+                node -> node instanceof Project && node.expressions().exists(Lifter::applies))
+        ? new LocalLimit(limit.limitExpr(), limited(project, limit.limitExpr()))
+        : plan;
+  }
+
+  private static LogicalPlan limited(LogicalPlan plan, Expression rows) {
+    if (plan instanceof Project project) {
+      return new Project(project.projectList(), limited(project.child(), rows));
+    }
+    // A limit would part a filter's chains from those above it, and a sort from its top-n.
+    return plan instanceof LocalLimit
+            || plan instanceof Sort
+            || plan.expressions().exists(Lifter::applies)
+        ? plan
+        : new LocalLimit(rows, plan);
+  }
 }

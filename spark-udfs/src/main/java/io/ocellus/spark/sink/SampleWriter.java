@@ -8,6 +8,8 @@ import java.util.Map;
 /** Writes one task's rows as files, or as the members of shards. */
 public interface SampleWriter extends Closeable {
   /**
+   * Writes one row.
+   *
    * @param name one of the {@link io.ocellus.spark.files.Names}
    * @param files by the text that follows the name
    */

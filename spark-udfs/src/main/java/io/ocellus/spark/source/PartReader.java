@@ -25,7 +25,7 @@ final class PartReader implements PartitionReader<InternalRow> {
   private final List<Field> fields;
   private final boolean withSkipped;
   private final Wanted wanted;
-  private final Map<Folder, String> rootPaths = new IdentityHashMap<>();
+  private final IdentityHashMap<Folder, String> rootPaths = new IdentityHashMap<>();
   private @Nullable ShardSamples shard;
   private @Nullable Sample current;
   private long skipped;

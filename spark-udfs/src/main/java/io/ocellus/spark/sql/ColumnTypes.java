@@ -57,6 +57,14 @@ public final class ColumnTypes {
           .add("channels", IntegerType)
           .add("bits", IntegerType);
 
+  static final StructType PREVIEW =
+      new StructType()
+          .add("width", IntegerType)
+          .add("height", IntegerType)
+          .add("channels", IntegerType)
+          .add("depth", StringType)
+          .add("png", BinaryType);
+
   private ColumnTypes() {}
 
   static boolean isImages(DataType type) {

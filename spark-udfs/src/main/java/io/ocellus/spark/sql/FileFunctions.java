@@ -11,6 +11,7 @@ import io.ocellus.codec.DecodeMode;
 import io.ocellus.ops.encode.EncodeJpeg;
 import io.ocellus.ops.encode.EncodePng;
 import io.ocellus.ops.encode.EncodeTiff;
+import io.ocellus.ops.stats.Preview;
 import io.ocellus.pipeline.Reader;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.sql.ImageFunction.Rewrite;
@@ -80,7 +81,16 @@ final class FileFunctions {
                   + " bytes are not OpenCV's. `tiff` takes everything, and is not compressed.",
               "img_encode(img_canny(content, 100, 200), 'png1')",
               new Step(
-                  DataTypes.BinaryType, call -> new Term.Reading(call.image(), encoder(call)))));
+                  DataTypes.BinaryType, call -> new Term.Reading(call.image(), encoder(call)))),
+          new ImageFunction(
+              "img_preview",
+              List.of(image(), range("size", 1, 4096).or(160)),
+              "`struct<width, height, channels, depth, png>`: the shape of any image, and a PNG of it with no side over `size`."
+                  + " Masks and depths other than u8 are stretched from black to white. It is for looking at, and its pixels may change between releases.",
+              "img_preview(img_sobel(content, 1, 0)).png",
+              new Step(
+                  ColumnTypes.PREVIEW,
+                  call -> new Term.Reading(call.image(), new Preview(call.integer("size"))))));
 
   private FileFunctions() {}
 

@@ -5,7 +5,6 @@ import io.ocellus.spark.Setting;
 import io.ocellus.spark.interop.Interpreted;
 import io.ocellus.spark.interop.Seqs;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -14,7 +13,6 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * A call of a function that is a step of a pipeline. The planner moves most calls into batches;
@@ -24,8 +22,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class ImageCall extends Interpreted implements Unevaluable {
   private static final long serialVersionUID = 1L;
-
-  private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private final Callee callee;
   private final scala.collection.immutable.List<Expression> arguments;
@@ -80,12 +76,6 @@ public final class ImageCall extends Interpreted implements Unevaluable {
   public @Nullable Object eval(InternalRow row) {
     if (program == null) {
       program = RowProgram.compile(List.of(this));
-      if (WARNED.compareAndSet(false, true)) {
-        LoggerFactory.getLogger(ImageCall.class)
-            .warn(
-                "{} runs a row at a time in Java where it stands; as a column of its own it would be batched",
-                callee.name());
-      }
     }
     RowInputs inputs = program.read(row);
     return program.value(

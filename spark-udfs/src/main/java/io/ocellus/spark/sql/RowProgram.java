@@ -2,7 +2,9 @@ package io.ocellus.spark.sql;
 
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
+import io.ocellus.image.Shape;
 import io.ocellus.ops.encode.ToTensor;
+import io.ocellus.ops.stats.Preview;
 import io.ocellus.ops.stats.Stats;
 import io.ocellus.pipeline.Pipeline;
 import java.util.Arrays;
@@ -85,6 +87,17 @@ public record RowProgram(Pipeline pipeline, List<Expression> inputs, List<Result
           new Object[] {
             UnsafeArrayData.fromPrimitiveArray(tensor.shape()),
             UnsafeArrayData.fromPrimitiveArray(tensor.data())
+          });
+    }
+    if (value instanceof Preview.Result preview) {
+      Shape shape = preview.shape();
+      return new GenericInternalRow(
+          new Object[] {
+            shape.width(),
+            shape.height(),
+            shape.channels(),
+            UTF8String.fromString(shape.depth().word()),
+            preview.png()
           });
     }
     if (value instanceof Stats stats) {

@@ -1,0 +1,25 @@
+"""GPU image processing for PySpark, with OpenCV's pixels.
+
+The column functions are in `ocellus.functions`, and the ML stage is in `ocellus.ml`.
+"""
+
+from ocellus import functions
+from ocellus._arrays import IMAGE, from_numpy, to_numpy, to_pil
+from ocellus._compare import compare
+from ocellus._session import jar, register, register_kernel, session
+from ocellus._show import show, to_html
+
+__all__ = [
+    "IMAGE",
+    "compare",
+    "from_numpy",
+    "functions",
+    "jar",
+    "register",
+    "register_kernel",
+    "session",
+    "show",
+    "to_html",
+    "to_numpy",
+    "to_pil",
+]

@@ -1,0 +1,68 @@
+"""Between collected images and NumPy or Pillow. Images hold blue first, as OpenCV's do."""
+
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from pyspark.sql import Row
+from pyspark.sql.types import BinaryType, IntegerType, StringType, StructField, StructType
+
+IMAGE = StructType(
+    [
+        StructField("origin", StringType()),
+        *(StructField(name, IntegerType()) for name in ["height", "width", "nChannels", "mode"]),
+        StructField("data", BinaryType()),
+    ]
+)
+
+# By OpenCV's number for each depth.
+DEPTHS = {0: "u1", 2: "<u2", 3: "<i2", 5: "<f4"}
+
+Order = Literal["bgr", "rgb"]
+
+
+def to_numpy(image: Row, order: Order = "bgr") -> NDArray[Any]:
+    """An array as cv2 gives it: (height, width, channels), or (height, width) for one channel.
+
+    With `order="rgb"`, an image of three or four channels has red first. Alpha stays last.
+    """
+    if image is None or image["mode"] < 0:
+        raise ValueError("the image is NULL, or is a file that could not be decoded")
+    pixels = np.frombuffer(image["data"], DEPTHS[image["mode"] % 8])
+    pixels = _reordered(pixels.reshape(image["height"], image["width"], image["nChannels"]), order)
+    return np.array(pixels[:, :, 0] if image["nChannels"] == 1 else pixels, order="C")
+
+
+def to_pil(image: Row) -> Image.Image:
+    """Gray of any depth, or RGB or RGBA from three or four channels of u8."""
+    pixels = to_numpy(image, "rgb")
+    if pixels.ndim == 3 and (pixels.dtype != np.uint8 or pixels.shape[2] not in (3, 4)):
+        raise ValueError(
+            f"Pillow has no mode for {pixels.shape[2]} channels of {pixels.dtype}; "
+            "use to_numpy, or convert the image to u8"
+        )
+    return Image.fromarray(pixels.astype(np.int32) if pixels.dtype == np.int16 else pixels)
+
+
+def from_numpy(pixels: NDArray[Any], order: Order = "bgr", origin: str | None = None) -> Row:
+    """A value of the type `IMAGE`. `order` is the array's: "bgr" from cv2, "rgb" from Pillow."""
+    codes = [code for code, depth in DEPTHS.items() if depth == pixels.dtype.newbyteorder("<")]
+    if not codes or pixels.ndim not in (2, 3) or pixels.size == 0:
+        raise ValueError(
+            f"the array is {pixels.dtype} of shape {pixels.shape}, but must be uint8, uint16, "
+            "int16 or float32 of shape (height, width) or (height, width, channels)"
+        )
+    pixels = _reordered(np.atleast_3d(pixels), order).astype(DEPTHS[codes[0]])
+    height, width, channels = pixels.shape
+    mode = codes[0] + 8 * (channels - 1)
+    return Row(*IMAGE.names)(origin, height, width, channels, mode, pixels.tobytes())
+
+
+def _reordered(pixels: NDArray[Any], order: Order) -> NDArray[Any]:
+    if order not in ("bgr", "rgb"):
+        raise ValueError(f"order is {order!r}, but must be 'bgr' or 'rgb'")
+    channels = pixels.shape[2]
+    return (
+        pixels[:, :, [2, 1, 0, 3][:channels]] if order == "rgb" and channels in (3, 4) else pixels
+    )

@@ -1,0 +1,648 @@
+"""Every SQL function of Ocellus, named without `img_`.
+
+As in PySpark, a string in place of an image or a number is the name of a column. Wherever an
+image is expected, a file's bytes will do.
+"""
+
+from collections.abc import Sequence
+
+from pyspark.sql import Column
+from pyspark.sql.functions import call_function
+
+from ocellus._arguments import ColumnOrName, Number, column, constant
+
+# CatalogTest generates the rest of this file.
+
+
+def decode(
+    bytes: ColumnOrName,
+    mode: str = "color",
+    origin: ColumnOrName | None = None,
+) -> Column:
+    """Decodes a JPEG, PNG, WebP, TIFF, GIF, BMP or PNM, upright by its EXIF orientation and with
+    no ICC profile applied. `color` gives BGR u8. `gray` gives the luma plane of a gray or
+    YCbCr JPEG, as `cv2.IMREAD_GRAYSCALE` does, and BGR2GRAY of the colour for any other file.
+    `unchanged` keeps 16 bits and alpha; gray with alpha or a transparent level becomes BGRA.
+    A bad file fails the query, and `origin` names it.
+
+    bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
+    mode: a constant: 'color', 'gray' or 'unchanged'
+    origin: a string
+    """
+    return call_function("img_decode", column(bytes), constant(mode), column(origin))
+
+
+def try_img(expr: ColumnOrName) -> Column:
+    """The value of `expr`, or NULL for a row on which an image function in it fails.
+
+    expr: an expression over image functions, an image, or a file's bytes
+    """
+    return call_function("try_img", column(expr))
+
+
+def try_decode(
+    bytes: ColumnOrName,
+    mode: str = "color",
+    origin: ColumnOrName | None = None,
+) -> Column:
+    """Short for `try_img(img_decode(...))`.
+
+    bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
+    mode: a constant: 'color', 'gray' or 'unchanged'
+    origin: a string
+    """
+    return call_function("try_img_decode", column(bytes), constant(mode), column(origin))
+
+
+def error(expr: ColumnOrName) -> Column:
+    """Why an image function in `expr` fails on this row, or NULL if none does. Given a file's
+    bytes, it decodes the file to check it.
+
+    expr: an expression over image functions, an image, or a file's bytes
+    """
+    return call_function("img_error", column(expr))
+
+
+def info(bytes: ColumnOrName) -> Column:
+    """`struct<format, width, height, channels, bits>` from the header alone, or NULL if the
+    header is bad. The size is that of the upright picture; channels and bits are as stored,
+    with a palette counted as its colours.
+
+    bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
+    """
+    return call_function("img_info", column(bytes))
+
+
+def encode(img: ColumnOrName, format: str = "png", quality: int = 95) -> Column:
+    """The bytes of a file. `png` takes 1, 3 or 4 channels, and writes u8 as 8 bits and u16 as
+    16. `png1` takes one channel of u8 and writes one bit a pixel, white where the pixel is
+    not 0. `jpeg` takes 1 or 3 channels of u8; the JDK writes it, so its bytes are not
+    OpenCV's. `tiff` takes everything, and is not compressed.
+
+    img: an image, or a file's bytes
+    format: a constant: 'png', 'png1', 'jpeg' or 'tiff'
+    quality: a constant: a whole number from 1 to 100
+    """
+    return call_function("img_encode", column(img), constant(format), constant(quality))
+
+
+def preview(img: ColumnOrName, size: int = 160) -> Column:
+    """`struct<width, height, channels, depth, png>`: the shape of any image, and a PNG of it
+    with no side over `size`. Masks and depths other than u8 are stretched from black to
+    white. It is for looking at, and its pixels may change between releases.
+
+    img: an image, or a file's bytes
+    size: a constant: a whole number from 1 to 4096
+    """
+    return call_function("img_preview", column(img), constant(size))
+
+
+def canny(
+    img: ColumnOrName,
+    low: Number,
+    high: Number,
+    aperture: int = 3,
+    l2: bool = False,
+) -> Column:
+    """`cv2.Canny`: one channel of 0 and 255, from 1, 3 or 4 channels of u8. It does not blur
+    first. On several channels each pixel takes the strongest gradient, which is not the same
+    as Canny of the gray image.
+
+    img: an image, or a file's bytes
+    low: a number
+    high: a number
+    aperture: a constant: 3, 5 or 7
+    l2: a constant: true or false
+    """
+    return call_function(
+        "img_canny",
+        column(img),
+        column(low),
+        column(high),
+        constant(aperture),
+        constant(l2),
+    )
+
+
+def gaussian_blur(img: ColumnOrName, size: int, sigma: Number = 0) -> Column:
+    """`cv2.GaussianBlur` of u8. A size of 0 follows from sigma, and a sigma of 0 from the size.
+
+    img: an image, or a file's bytes
+    size: a constant: 0, or an odd number up to 255
+    sigma: a number
+    """
+    return call_function("img_gaussian_blur", column(img), constant(size), column(sigma))
+
+
+def box_blur(img: ColumnOrName, size: int) -> Column:
+    """`cv2.blur` of u8.
+
+    img: an image, or a file's bytes
+    size: a constant: an odd number from 1 to 31
+    """
+    return call_function("img_box_blur", column(img), constant(size))
+
+
+def median_blur(img: ColumnOrName, size: int) -> Column:
+    """`cv2.medianBlur` of u8.
+
+    img: an image, or a file's bytes
+    size: a constant: an odd number from 1 to 31
+    """
+    return call_function("img_median_blur", column(img), constant(size))
+
+
+def sobel(
+    img: ColumnOrName,
+    dx: int,
+    dy: int,
+    aperture: int = 3,
+    border: str = "reflect101",
+) -> Column:
+    """`cv2.Sobel`: the first derivative of each channel of u8, as s16. A constant border is 0.
+
+    img: an image, or a file's bytes
+    dx: a constant: 0 or 1
+    dy: a constant: 0 or 1
+    aperture: a constant: 1, 3, 5 or 7
+    border: a constant: 'reflect101', 'reflect', 'replicate' or 'constant'
+    """
+    return call_function(
+        "img_sobel",
+        column(img),
+        constant(dx),
+        constant(dy),
+        constant(aperture),
+        constant(border),
+    )
+
+
+def erode(img: ColumnOrName, size: int, shape: str = "rect") -> Column:
+    """`cv2.erode` of u8: the least sample in a window.
+
+    img: an image, or a file's bytes
+    size: a constant: a whole number from 1 to 63
+    shape: a constant: 'rect', 'cross' or 'ellipse'
+    """
+    return call_function("img_erode", column(img), constant(size), constant(shape))
+
+
+def dilate(img: ColumnOrName, size: int, shape: str = "rect") -> Column:
+    """`cv2.dilate` of u8: the greatest sample in a window.
+
+    img: an image, or a file's bytes
+    size: a constant: a whole number from 1 to 63
+    shape: a constant: 'rect', 'cross' or 'ellipse'
+    """
+    return call_function("img_dilate", column(img), constant(size), constant(shape))
+
+
+def pyr_down(img: ColumnOrName) -> Column:
+    """`cv2.pyrDown`: blurs u8, u16 or s16 and halves each side, rounding up.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_pyr_down", column(img))
+
+
+def pyr_up(img: ColumnOrName, width: Number = 0, height: Number = 0) -> Column:
+    """`cv2.pyrUp` of u8, u16 or s16. Each side is twice the input's, which 0 stands for, or one
+    less.
+
+    img: an image, or a file's bytes
+    width: a whole number from 0 to 16777216
+    height: a whole number from 0 to 16777216
+    """
+    return call_function("img_pyr_up", column(img), column(width), column(height))
+
+
+def gaussian_pyramid(img: ColumnOrName, levels: int) -> Column:
+    """An array of `levels` images of u8, u16 or s16: the input, then `img_pyr_down` of each
+    before. A constant index computes only the levels up to it.
+
+    img: an image, or a file's bytes
+    levels: a constant: a whole number from 1 to 32
+    """
+    return call_function("img_gaussian_pyramid", column(img), constant(levels))
+
+
+def laplacian_pyramid(img: ColumnOrName, levels: int) -> Column:
+    """From u8, an array of `levels` s16 images: each Gaussian level less `img_pyr_up` of the
+    next, and last the smallest Gaussian level.
+
+    img: an image, or a file's bytes
+    levels: a constant: a whole number from 1 to 32
+    """
+    return call_function("img_laplacian_pyramid", column(img), constant(levels))
+
+
+def reconstruct(pyramid: ColumnOrName) -> Column:
+    """The u8 image that a Laplacian pyramid of s16 came from, exactly. The pyramid may be a
+    stored column.
+
+    pyramid: an array of images
+    """
+    return call_function("img_reconstruct", column(pyramid))
+
+
+def resize(
+    img: ColumnOrName,
+    width: Number,
+    height: Number,
+    method: str = "linear",
+) -> Column:
+    """`cv2.resize`. `nearest` takes every depth, and the others u8. `lanczos` is LANCZOS4.
+
+    img: an image, or a file's bytes
+    width: a whole number from 1 to 16777216
+    height: a whole number from 1 to 16777216
+    method: a constant: 'linear', 'nearest', 'area' or 'lanczos'
+    """
+    return call_function(
+        "img_resize",
+        column(img),
+        column(width),
+        column(height),
+        constant(method),
+    )
+
+
+def resize_shorter(img: ColumnOrName, size: Number, method: str = "linear") -> Column:
+    """As `img_resize`, to a shorter side of `size`. The longer becomes floor(longer * size /
+    shorter).
+
+    img: an image, or a file's bytes
+    size: a whole number from 1 to 16777216
+    method: a constant: 'linear', 'nearest', 'area' or 'lanczos'
+    """
+    return call_function(
+        "img_resize_shorter",
+        column(img),
+        column(size),
+        constant(method),
+    )
+
+
+def crop(
+    img: ColumnOrName,
+    x: Number,
+    y: Number,
+    width: Number,
+    height: Number,
+) -> Column:
+    """A part of an image of any depth. One that leaves the image is an error. The example takes
+    a random crop that is the same for a key in every run.
+
+    img: an image, or a file's bytes
+    x: a whole number from 0 to 16777216
+    y: a whole number from 0 to 16777216
+    width: a whole number from 1 to 16777216
+    height: a whole number from 1 to 16777216
+    """
+    return call_function(
+        "img_crop",
+        column(img),
+        column(x),
+        column(y),
+        column(width),
+        column(height),
+    )
+
+
+def center_crop(img: ColumnOrName, width: Number, height: Number) -> Column:
+    """The middle of an image of any depth, with its corner rounded down.
+
+    img: an image, or a file's bytes
+    width: a whole number from 1 to 16777216
+    height: a whole number from 1 to 16777216
+    """
+    return call_function("img_center_crop", column(img), column(width), column(height))
+
+
+def flip(img: ColumnOrName, direction: str) -> Column:
+    """Mirrors an image of any depth. `horizontal` swaps left and right.
+
+    img: an image, or a file's bytes
+    direction: a constant: 'horizontal', 'vertical' or 'both'
+    """
+    return call_function("img_flip", column(img), constant(direction))
+
+
+def pad(
+    img: ColumnOrName,
+    top: Number,
+    bottom: Number,
+    left: Number,
+    right: Number,
+    border: str = "constant",
+    value: Number = 0,
+) -> Column:
+    """`cv2.copyMakeBorder` of any depth. `value` fills every channel of a constant border.
+
+    img: an image, or a file's bytes
+    top: a whole number from 0 to 16777216
+    bottom: a whole number from 0 to 16777216
+    left: a whole number from 0 to 16777216
+    right: a whole number from 0 to 16777216
+    border: a constant: 'constant', 'replicate', 'reflect' or 'reflect101'
+    value: a number
+    """
+    return call_function(
+        "img_pad",
+        column(img),
+        column(top),
+        column(bottom),
+        column(left),
+        column(right),
+        constant(border),
+        column(value),
+    )
+
+
+def gray(img: ColumnOrName) -> Column:
+    """BGR2GRAY of 3 or 4 channels of u8; alpha is ignored. One channel stays as it is.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_gray", column(img))
+
+
+def convert(
+    img: ColumnOrName,
+    depth: str,
+    scale: Number = 1,
+    shift: Number = 0,
+) -> Column:
+    """From any depth, `v * scale + shift` as one fused multiply-add in float. For an integer
+    depth it is rounded, ties to even, and saturated.
+
+    img: an image, or a file's bytes
+    depth: a constant: 'u8', 'u16', 's16' or 'f32'
+    scale: a number
+    shift: a number
+    """
+    return call_function(
+        "img_convert",
+        column(img),
+        constant(depth),
+        column(scale),
+        column(shift),
+    )
+
+
+def channels(img: ColumnOrName, index: int, *more: int) -> Column:
+    """Those channels of any depth, counted from 0, in that order: to split, to swap to RGB, or
+    to repeat gray.
+
+    img: an image, or a file's bytes
+    index: a constant: a whole number from 0 to 511
+    """
+    return call_function(
+        "img_channels",
+        column(img),
+        constant(index),
+        *map(constant, more),
+    )
+
+
+def concat_depth(img: ColumnOrName, *more: ColumnOrName) -> Column:
+    """The channels of all the images, which have any one depth. Smaller ones are centred on
+    zeros, and an odd pixel goes right and below.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_concat_depth", column(img), *map(column, more))
+
+
+def flatten(img: ColumnOrName, background: Number = 255) -> Column:
+    """BGRA of u8 over a plain background, as BGR. An image of 1 or 3 channels stays as it is.
+
+    img: an image, or a file's bytes
+    background: a whole number from 0 to 255
+    """
+    return call_function("img_flatten", column(img), column(background))
+
+
+def threshold(
+    img: ColumnOrName,
+    threshold: Number,
+    max: Number = 255,
+    type: str = "binary",
+) -> Column:
+    """`cv2.threshold` of each channel of u8.
+
+    img: an image, or a file's bytes
+    threshold: a number
+    max: a number
+    type: a constant: 'binary', 'binary_inv', 'trunc', 'tozero' or 'tozero_inv'
+    """
+    return call_function(
+        "img_threshold",
+        column(img),
+        column(threshold),
+        column(max),
+        constant(type),
+    )
+
+
+def otsu(img: ColumnOrName) -> Column:
+    """One channel of u8 as 0 and 255, split at Otsu's threshold.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_otsu", column(img))
+
+
+def equalize(img: ColumnOrName) -> Column:
+    """`cv2.equalizeHist` of one channel of u8.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_equalize", column(img))
+
+
+def stats(img: ColumnOrName) -> Column:
+    """`struct<min, max, mean, stddev, nonzero>` over all samples of all channels of any depth.
+    The deviation is that of the population. f32 is summed on the host.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_stats", column(img))
+
+
+def histogram(img: ColumnOrName) -> Column:
+    """For each channel of u8, an array of 256 counts.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_histogram", column(img))
+
+
+def sharpness(img: ColumnOrName) -> Column:
+    """The variance of `cv2.Laplacian` of the gray of 1, 3 or 4 channels of u8. A blurry photo
+    scores low.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_sharpness", column(img))
+
+
+def phash(img: ColumnOrName) -> Column:
+    """A 64-bit perceptual hash of 1, 3 or 4 channels of u8. `bit_count(a ^ b)` is the distance:
+    a few bits for copies of one photo, and about 32 for different ones.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_phash", column(img))
+
+
+def to_tensor(
+    img: ColumnOrName,
+    mean: float | Sequence[float] = 0,
+    std: float | Sequence[float] = 1,
+    layout: str = "chw",
+    order: str = "rgb",
+) -> Column:
+    """`struct<shape, data>` of the floats `(v / 255 - mean) / std`, from u8. Arrays of means and
+    deviations are in the order of the output. `rgb` reorders 3 or 4 channels, and no other
+    count.
+
+    img: an image, or a file's bytes
+    mean: a constant: a number, or an array of one for each channel
+    std: a constant: a number, or an array of one for each channel
+    layout: a constant: 'chw' or 'hwc'
+    order: a constant: 'rgb' or 'bgr'
+    """
+    return call_function(
+        "img_to_tensor",
+        column(img),
+        constant(mean),
+        constant(std),
+        constant(layout),
+        constant(order),
+    )
+
+
+def acl_canny(
+    img: ColumnOrName,
+    low: Number,
+    high: Number,
+    aperture: int = 3,
+    l2: bool = False,
+    border: str = "replicate",
+    value: Number = 0,
+) -> Column:
+    """The Arm Compute Library's Canny of one channel of u8. `low` must be below `high`.
+
+    img: an image, or a file's bytes
+    low: a whole number from 0 to 2147483646
+    high: a whole number from 1 to 2147483647
+    aperture: a constant: 3, 5 or 7
+    l2: a constant: true or false
+    border: a constant: 'replicate', 'constant' or 'undefined'
+    value: a whole number from 0 to 255
+    """
+    return call_function(
+        "img_acl_canny",
+        column(img),
+        column(low),
+        column(high),
+        constant(aperture),
+        constant(l2),
+        constant(border),
+        column(value),
+    )
+
+
+def acl_gradient(gx: ColumnOrName, gy: ColumnOrName, l2: bool = False) -> Column:
+    """From two derivatives of one channel of s16, `struct<magnitude, phase>`: u16, and u8 in
+    degrees from 0 to 180.
+
+    gx: an image, or a file's bytes
+    gy: an image, or a file's bytes
+    l2: a constant: true or false
+    """
+    return call_function("img_acl_gradient", column(gx), column(gy), constant(l2))
+
+
+def acl_non_max(
+    magnitude: ColumnOrName,
+    phase: ColumnOrName,
+    low: Number,
+    border: str = "replicate",
+    value: Number = 0,
+) -> Column:
+    """The u16 magnitudes that are above `low` and above both neighbours along their u8 phase; 0
+    elsewhere.
+
+    magnitude: an image, or a file's bytes
+    phase: an image, or a file's bytes
+    low: a whole number from 0 to 2147483646
+    border: a constant: 'replicate', 'constant' or 'undefined'
+    value: a whole number from 0 to 255
+    """
+    return call_function(
+        "img_acl_non_max",
+        column(magnitude),
+        column(phase),
+        column(low),
+        constant(border),
+        column(value),
+    )
+
+
+def acl_edge_trace(magnitude: ColumnOrName, low: Number, high: Number) -> Column:
+    """From u16, 255 where a magnitude above `low` is connected to one above `high`, by a chain
+    of any length; 0 elsewhere.
+
+    magnitude: an image, or a file's bytes
+    low: a whole number from 0 to 2147483646
+    high: a whole number from 1 to 2147483647
+    """
+    return call_function(
+        "img_acl_edge_trace",
+        column(magnitude),
+        column(low),
+        column(high),
+    )
+
+
+def acl_half_width(img: ColumnOrName, border: str = "replicate", value: Number = 0) -> Column:
+    """The half pyramid's horizontal pass over one channel of u8: unscaled sums, as u16.
+
+    img: an image, or a file's bytes
+    border: a constant: 'replicate', 'constant' or 'undefined'
+    value: a whole number from 0 to 255
+    """
+    return call_function(
+        "img_acl_half_width",
+        column(img),
+        constant(border),
+        column(value),
+    )
+
+
+def acl_pyramid(
+    img: ColumnOrName,
+    levels: int,
+    scale: str = "half",
+    border: str = "replicate",
+    value: Number = 0,
+) -> Column:
+    """An array of `levels` images of one channel of u8, the first being the input. `orb` halves
+    the size every four levels.
+
+    img: an image, or a file's bytes
+    levels: a constant: a whole number from 1 to 32
+    scale: a constant: 'half' or 'orb'
+    border: a constant: 'replicate', 'constant' or 'undefined'
+    value: a whole number from 0 to 255
+    """
+    return call_function(
+        "img_acl_pyramid",
+        column(img),
+        constant(levels),
+        constant(scale),
+        constant(border),
+        column(value),
+    )

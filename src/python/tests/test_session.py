@@ -1,0 +1,58 @@
+"""Each of these needs a Python of its own."""
+
+import socket
+import subprocess
+import sys
+
+import pyspark
+import pytest
+from conftest import SAMPLES
+
+
+def python(script, *arguments):
+    done = subprocess.run(
+        [sys.executable, "-c", script, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+    return done.stdout + done.stderr
+
+
+def test_a_missing_java_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    assert "apt install openjdk-17" in python("import ocellus; ocellus.session()")
+
+
+def test_a_session_without_the_jar_is_told_the_setting():
+    script = "import ocellus; ocellus.register(ocellus._session.SparkSession.builder.getOrCreate())"
+    assert "without the setting spark.jars=/" in python(script)
+
+
+def test_the_command_runs_a_job(tmp_path):
+    output = python("from ocellus._command import main; main()", "canny", SAMPLES, tmp_path / "out")
+    assert "4 outputs + 0 errors" in output
+
+
+@pytest.mark.skipif(pyspark.__version__ < "4", reason="only PySpark 4 ships a Connect server")
+def test_functions_and_show_work_over_connect(folder):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    script = """
+import sys, ocellus
+from ocellus import functions as F
+from pyspark.sql.connect.session import SparkSession
+port, folder = sys.argv[1:]
+ocellus.session({
+    "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+    "spark.connect.grpc.binding.address": "127.0.0.1",
+    "spark.connect.grpc.binding.port": port,
+})
+import os; os.environ["SPARK_CONNECT_MODE_ENABLED"] = "1"
+spark = SparkSession.builder.remote(f"sc://127.0.0.1:{port}").create()
+ocellus.register(spark)
+df = spark.read.format("ocellus").load(folder).select(F.canny("content", 100, 200))
+html = ocellus.to_html(df)
+print(type(df).__module__, html.count("<img"), html.count("the file is empty"))
+"""
+    assert "pyspark.sql.connect.dataframe 2 1" in python(script, port, folder)

@@ -1,0 +1,62 @@
+import base64
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+from conftest import HOSTILE
+from PIL import Image
+
+import ocellus
+from ocellus import functions as F
+
+
+def cells(html):
+    return [re.findall(r"<td[^>]*>(.*?)</td>", row) for row in html.split("<tr>")[2:]]
+
+
+def pictures(html):
+    found = re.findall(r'base64,([^"]*)"', html)
+    return [np.asarray(Image.open(io.BytesIO(base64.b64decode(png)))) for png in found]
+
+
+def test_every_kind_of_column_is_drawn_and_a_bad_file_is_marked(photos):
+    edges = F.canny("content", 100, 200)
+    df = photos.select(
+        "key",
+        "content",
+        edges.alias("<b>"),
+        F.encode(edges).alias("<b>"),
+        F.laplacian_pyramid("content", 3),
+        F.sharpness("content"),
+        F.try_decode("content"),
+    )
+    html = ocellus.to_html(df, size=40)
+    first, bad, _ = cells(html)
+
+    assert HOSTILE not in html and "<b>" not in html
+    assert "&lt;img src=x onerror=alert(1)&gt;.jpg" in first[0]
+    assert [len(pictures(cell)) for cell in first] == [0, 1, 1, 1, 3, 0, 1]
+    assert pictures(first[1])[0].shape == (27, 40, 3)
+    assert "600×400×3 u8" in first[1]
+    assert [cell.count("the file is empty") for cell in bad] == [0, 1, 1, 1, 1, 1, 0]
+    assert "NULL" in bad[6]
+
+
+def test_deep_images_are_stretched(spark):
+    ramps = [np.array([[-300, 0, 300]], "i2"), np.array([[7, 8, 9]], "u2")]
+    ramps.append(np.array([[0, 0.5, 1, np.nan, np.inf]], "f4"))
+    rows = [(ocellus.from_numpy(ramp),) for ramp in ramps]
+    html = ocellus.to_html(spark.createDataFrame(rows, f"image {ocellus.IMAGE.simpleString()}"))
+    assert [picture[0, :3].tolist() for picture in pictures(html)] == [[0, 128, 255]] * 3
+
+
+def test_compare_draws_a_grid_and_outside_a_notebook_names_its_page(spark, folder, capsys):
+    ocellus.compare(folder / "cat.jpg", lows=[20, 100], highs=[100, 200, 300], size=451)
+    page = Path(capsys.readouterr().out.split()[-1])
+    counts = [
+        [np.count_nonzero(pictures(cell)[0]) for cell in row[1:]] for row in cells(page.read_text())
+    ]
+    page.unlink()
+    assert np.shape(counts) == (2, 3)
+    assert (np.diff(counts, axis=0) < 0).all() and (np.diff(counts, axis=1) < 0).all()
