@@ -120,7 +120,9 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>-Xmx2g ${test.compiler} "@${project.basedir}/../src/config/java-options"</argLine>
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
+              <fork>$${surefire.forkNumber}</fork>
               <log4j2.configurationFile>${project.basedir}/../src/config/log4j2.properties</log4j2.configurationFile>
             </systemPropertyVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

@@ -69,7 +69,7 @@ class ClusterIT {
     Files.createFile(home.resolve("RELEASE"));
     for (Path jar :
         Pattern.compile(File.pathSeparator).splitAsStream(spark).map(Path::of).toList()) {
-      Files.createSymbolicLink(home.resolve("jars").resolve(jar.getFileName()), jar);
+      Files.copy(jar, home.resolve("jars").resolve(jar.getFileName()));
     }
     Path script =
         Files.writeString(

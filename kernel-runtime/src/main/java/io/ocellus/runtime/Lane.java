@@ -1,5 +1,6 @@
 package io.ocellus.runtime;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +16,19 @@ public final class Lane implements AutoCloseable {
 
   Lane(Context context, List<Queue> queues) {
     this.context = context;
-    this.queues = queues;
+    this.queues = new ArrayList<>(queues);
   }
 
   public Context context() {
     return context;
   }
 
-  /** Alternates between two queues, so that one batch's copies overlap the other's kernels. */
-  public Queue nextQueue() {
-    turn ^= 1;
+  /** Takes this many queues in turn, so that one batch's copies overlap the others' kernels. */
+  public Queue nextQueue(int count) {
+    while (queues.size() < count) {
+      queues.add(context.laneQueue());
+    }
+    turn = (turn + 1) % count;
     return queues.get(turn);
   }
 

@@ -84,15 +84,14 @@ final class Batch implements AutoCloseable {
   }
 
   /** Starts the device's part, and does not wait for it. */
-  void submit(Lane lane) {
+  void submit(Lane lane, Queue queue) {
     if (!launches.isEmpty()) {
-      enqueue(lane);
+      enqueue(lane, queue);
     }
     HOLDERS.add(this);
   }
 
-  private void enqueue(Lane lane) {
-    Queue queue = lane.nextQueue();
+  private void enqueue(Lane lane, Queue queue) {
     DeviceBuffer memory = upload(queue);
     for (Launches.Joined launch : launches) {
       commands.add(

@@ -27,7 +27,8 @@ final class Sessions {
   static final int BAD = 13;
 
   private static final List<String> NAMES = List.of("astronaut", "chelsea", "coffee", "rocket");
-  private static final Path WORK = Path.of("target", "test-tables").toAbsolutePath();
+  private static final Path WORK =
+      Path.of("target", "test-tables-" + System.getProperty("fork")).toAbsolutePath();
   private static final SparkSession ROOT =
       SparkSession.builder()
           .master("local[2]")

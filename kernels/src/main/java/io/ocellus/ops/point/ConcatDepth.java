@@ -19,6 +19,9 @@ public record ConcatDepth() implements Operator {
   /** The fast kernel holds a run of whole pixels in registers, and takes long to build for more. */
   private static final int MOST_UNROLLED_CHANNELS = 16;
 
+  /** Each pattern of whole and smaller inputs is a program of its own. */
+  private static final int MOST_TOLD_APART = 3;
+
   private static final ProgramSource ONE_BY_ONE =
       DeviceKernel.program(ConcatDepth.class, "concat_one.cl");
   private static final ProgramSource PROGRAM =
@@ -65,28 +68,28 @@ public record ConcatDepth() implements Operator {
       oneByOne(inputs, output, recorder);
       return;
     }
-    boolean oneSize =
-        inputs.stream().allMatch(input -> input.shape().pixels() == output.shape().pixels());
+    List<Boolean> whole =
+        inputs.stream().map(input -> input.shape().pixels() == output.shape().pixels()).toList();
+    boolean tellsWhole = inputs.size() <= MOST_TOLD_APART || !whole.contains(false);
     StringBuilder steps = new StringBuilder();
     int first = 0;
     for (int i = 0; i < inputs.size(); i++) {
       int channels = inputs.get(i).shape().channels();
-      steps
-          .append("TAKE(")
-          .append(i)
-          .append(',')
-          .append(first)
-          .append(',')
-          .append(channels)
-          .append(')');
+      steps.append(
+          "TAKE("
+              + i
+              + ","
+              + first
+              + ","
+              + channels
+              + ","
+              + (tellsWhole && whole.get(i) ? 1 : 0)
+              + ")");
       first += channels;
     }
     PixelRuns.launch(
         recorder,
-        PROGRAM
-            .define("INPUTS", inputs.size())
-            .define("ONE_SIZE", oneSize ? 1 : 0)
-            .define("TAKE_ALL", steps),
+        PROGRAM.define("INPUTS", inputs.size()).define("TAKE_ALL", steps),
         "concat_depth",
         output,
         inputs.toArray());
