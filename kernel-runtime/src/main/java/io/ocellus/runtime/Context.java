@@ -114,7 +114,9 @@ public final class Context {
     synchronized (this) {
       if (!isRetired) {
         Lane lane =
-            idleLanes.isEmpty() ? new Lane(this, List.of(laneQueue())) : idleLanes.removeFirst();
+            idleLanes.isEmpty()
+                ? new Lane(this, List.of(laneQueue(), laneQueue()))
+                : idleLanes.removeFirst();
         leasedLanes++;
         return lane;
       }
@@ -155,7 +157,7 @@ public final class Context {
    * All lanes of a CPU share one queue. A kernel fills its cores anyway, and PoCL 3 aborts the
    * process when two launches of one kernel overlap.
    */
-  synchronized Queue laneQueue() {
+  private Queue laneQueue() {
     return device.type() == Device.Type.CPU ? ownQueue : newQueue();
   }
 

@@ -1,6 +1,5 @@
 package io.ocellus.runtime;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,19 +15,16 @@ public final class Lane implements AutoCloseable {
 
   Lane(Context context, List<Queue> queues) {
     this.context = context;
-    this.queues = new ArrayList<>(queues);
+    this.queues = queues;
   }
 
   public Context context() {
     return context;
   }
 
-  /** Takes this many queues in turn, so that one batch's copies overlap the others' kernels. */
-  public Queue nextQueue(int count) {
-    while (queues.size() < count) {
-      queues.add(context.laneQueue());
-    }
-    turn = (turn + 1) % count;
+  /** Alternates between two queues, so that one batch's copies overlap the other's kernels. */
+  public Queue nextQueue() {
+    turn ^= 1;
     return queues.get(turn);
   }
 

@@ -46,7 +46,7 @@ class LaunchTest {
     try (Lane lane = context.leaseLane();
         Queue other = new Queue(context);
         DeviceBuffer values = context.allocate(32)) {
-      Queue queue = lane.nextQueue(2);
+      Queue queue = lane.nextQueue();
       Launch lastFour = Launch.over(Range.of(4)).from(Range.of(4)).inGroupsOf(Range.of(2));
       try (Event up = queue.upload(host, 0, values, 0, 32);
           Event filled =

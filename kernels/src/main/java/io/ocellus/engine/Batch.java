@@ -84,14 +84,15 @@ final class Batch implements AutoCloseable {
   }
 
   /** Starts the device's part, and does not wait for it. */
-  void submit(Lane lane, Queue queue) {
+  void submit(Lane lane) {
     if (!launches.isEmpty()) {
-      enqueue(lane, queue);
+      enqueue(lane);
     }
     HOLDERS.add(this);
   }
 
-  private void enqueue(Lane lane, Queue queue) {
+  private void enqueue(Lane lane) {
+    Queue queue = lane.nextQueue();
     DeviceBuffer memory = upload(queue);
     for (Launches.Joined launch : launches) {
       commands.add(

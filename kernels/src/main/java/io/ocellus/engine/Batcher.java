@@ -59,8 +59,9 @@ final class Batcher<T> {
   }
 
   /** The next batch's rows. Only a batch of one row may be too large for the context's pools. */
-  List<Planned<T>> next(Context context, int depth) {
-    int sharers = depth * context.leasedLanes();
+  List<Planned<T>> next(Context context) {
+    // Each task has two batches under way.
+    int sharers = 2 * context.leasedLanes();
     long hostLimit = Math.min(batchBytes, context.pinnedMemory().share(sharers));
     long deviceLimit = Math.min(mostDeviceBytes, context.deviceMemory().share(sharers));
     List<Planned<T>> batch = new ArrayList<>();

@@ -4,7 +4,6 @@ import io.ocellus.engine.Batcher.Planned;
 import io.ocellus.image.ImageException;
 import io.ocellus.pipeline.Pipeline;
 import io.ocellus.runtime.Context;
-import io.ocellus.runtime.Device;
 import io.ocellus.runtime.Lane;
 import io.ocellus.runtime.OpenClException;
 import java.util.ArrayDeque;
@@ -17,8 +16,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps batches under way, so that the host prepares one while the device runs the others. After a
- * failure, all the rows that have not been handed out go back to the batcher.
+ * Keeps two batches under way, so that the host prepares one while the device runs the other. After
+ * a failure, all the rows that have not been handed out go back to the batcher.
  */
 final class DeviceRun<T> implements Run<T> {
   /** Its batch is null if its one row is too large for the device. */
@@ -29,13 +28,15 @@ final class DeviceRun<T> implements Run<T> {
   private final Batcher<T> batcher;
   private final Recovery recovery;
   private final InJava java;
-  private final Lookahead ahead;
   private final Counter.Sink counts;
   private final Deque<UnderWay<T>> underWay = new ArrayDeque<>();
   private final Set<RowPlan> refused = new HashSet<>();
   private @Nullable Lane lane;
   private boolean closed;
   private boolean hasGivenUp;
+
+  /** Nothing is read ahead until a first batch has been taken whole. */
+  private int depth = 1;
 
   /** How many rows of the oldest batch have been taken. */
   private int taken;
@@ -47,7 +48,6 @@ final class DeviceRun<T> implements Run<T> {
     this.recovery = new Recovery(engine.card(), engine.options().device(), pipeline, counts);
     this.java = new InJava(pipeline, engine.options().maxPixels(), counts);
     this.counts = counts;
-    this.ahead = new Lookahead(engine.card().device().type() == Device.Type.GPU);
   }
 
   @Override
@@ -87,22 +87,19 @@ final class DeviceRun<T> implements Run<T> {
     List<Planned<T>> rows = List.of();
     Context context = lane == null ? null : lane.context();
     try {
-      while (underWay.isEmpty()
-          || (underWay.size() < ahead.now() && !isRetired() && batcher.hasNext())) {
+      while (underWay.isEmpty() || (underWay.size() < depth && !isRetired() && batcher.hasNext())) {
         if (lane == null) {
           context = engine.context();
           lane = context.leaseLane();
           context = lane.context();
         }
-        rows = batcher.next(lane.context(), ahead.depth());
+        rows = batcher.next(lane.context());
         start(rows, lane);
       }
       rows = underWay.getFirst().rows();
       Batch oldest = underWay.getFirst().batch();
       if (oldest != null) {
-        long start = System.nanoTime();
         oldest.finish(counts);
-        ahead.waited(start, System.nanoTime());
         recovery.succeeded();
         batcher.succeeded();
       }
@@ -136,7 +133,7 @@ final class DeviceRun<T> implements Run<T> {
         new Batch(context, rows.stream().map(Planned::plan).toList(), pipeline.hasUserCode());
     underWay.addLast(new UnderWay<>(rows, batch));
     batch.fill();
-    batch.submit(leased, leased.nextQueue(ahead.depth()));
+    batch.submit(leased);
   }
 
   private Row<T> take() {
@@ -147,7 +144,7 @@ final class DeviceRun<T> implements Run<T> {
     if (++taken == oldest.rows().size()) {
       dropOldest();
       taken = 0;
-      ahead.open();
+      depth = 2;
     }
     if (batch == null) {
       return tooLarge(planned);
@@ -190,7 +187,7 @@ final class DeviceRun<T> implements Run<T> {
     while (!underWay.isEmpty()) {
       dropOldest();
     }
-    ahead.shut();
+    depth = 1;
     try {
       switch (recovery.after(failure, context, failed.size())) {
         case HALVE -> batcher.halve(failed);

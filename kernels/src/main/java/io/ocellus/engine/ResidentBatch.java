@@ -39,7 +39,7 @@ public final class ResidentBatch implements AutoCloseable {
                 .toList(),
             false);
     this.lane = context.leaseLane();
-    this.queue = lane.nextQueue(1);
+    this.queue = lane.nextQueue();
     batch.fill();
     this.arena = batch.upload(queue);
   }
