@@ -4,8 +4,11 @@ import io.ocellus.codec.DecodeMode;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.ops.canny.Canny;
+import io.ocellus.ops.encode.EncodeJpeg;
 import io.ocellus.ops.encode.EncodePng;
+import io.ocellus.ops.encode.EncodeTiff;
 import io.ocellus.ops.encode.ToTensor;
+import io.ocellus.ops.stats.Preview;
 import io.ocellus.pipeline.Pipeline;
 import java.io.PrintWriter;
 import java.util.List;
@@ -23,6 +26,9 @@ record HostBench(Photos photos, PrintWriter out) {
     time("pyrDown", gray, running(Workloads.pyrDown()));
     time(
         "img_to_tensor of gray", gray, new ToTensor(List.of(0.5), List.of(0.25), true, true)::read);
+    time("img_preview of gray", gray, new Preview(160)::read);
+    time("gray to jpeg", gray, new EncodeJpeg(95)::read);
+    time("gray to tiff", gray, new EncodeTiff()::read);
     List<Image> masks = gray.stream().map(HostBench::edges).toList();
     for (EncodePng format : EncodePng.values()) {
       long bytes = masks.stream().mapToLong(mask -> format.read(mask).length).sum();
