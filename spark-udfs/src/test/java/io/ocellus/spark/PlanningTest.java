@@ -110,6 +110,46 @@ class PlanningTest {
   }
 
   @Test
+  void tryCoversColumnsBeforeSortsSamplesAndShuffles() {
+    String columns =
+        "SELECT id, g, round(img_sharpness(g), 1) AS s, struct(id, img_stats(g) AS stats) AS t FROM (SELECT id, img_gray(content) AS g FROM mixed)";
+    String caught =
+        "SELECT id, try_img(img_stats(%s)), try_img(%2$s), img_error(%2$s) IS NULL, try_img(%3$s.max) FROM ";
+    String gray = "img_gray(content)";
+    String direct =
+        caught.formatted(gray, "round(img_sharpness(" + gray + "), 1)", "img_stats(" + gray + ")");
+    List<String> expected = values(UNBATCHED.sql(direct + "mixed"));
+    for (String step :
+        List.of(
+            "SELECT * FROM c",
+            "SELECT * FROM c ORDER BY id DESC LIMIT 30",
+            "SELECT * FROM (SELECT * FROM c LIMIT 30) TABLESAMPLE (100 PERCENT)",
+            "SELECT /*+ REPARTITION(3) */ * FROM c",
+            "SELECT * FROM (SELECT *, rank() OVER (ORDER BY id) AS r FROM c) WHERE r > 0")) {
+      Dataset<Row> query =
+          BATCHED.sql(
+              "WITH c AS (%s) %s(%s)"
+                  .formatted(columns, caught.formatted("g", "s", "t.stats"), step));
+      assertThat(values(query)).as(step).hasSize(20).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void aCaughtColumnIsComputedOnlyForTheTopRows() {
+    Dataset<Row> query =
+        same(
+            "SELECT id, try_img(n), img_error(n) FROM (SELECT id, %s AS n FROM photos ORDER BY id DESC) LIMIT 3"
+                .formatted(COUNT));
+    assertThat(batchedRows(query)).containsExactly(3L);
+    same(
+        "SELECT try_img(n) FROM (SELECT id, %s AS n FROM photos ORDER BY n, id) LIMIT 3"
+            .formatted(COUNT));
+    same(
+        "SELECT n, try_img(n) FROM (SELECT id, %s AS n FROM photos ORDER BY id) LIMIT 3"
+            .formatted(COUNT));
+  }
+
+  @Test
   void aChainThatUsesALambdasVariableStaysInTheLambda() {
     assertThat(
             batchedRows(
@@ -263,6 +303,10 @@ class PlanningTest {
     List<String> rows = text(batched);
     assertThat(rows).isNotEmpty().isEqualTo(text(UNBATCHED.sql(query)));
     return batched;
+  }
+
+  private static List<String> values(Dataset<Row> query) {
+    return query.collectAsList().stream().map(Row::toString).sorted().toList();
   }
 
   private static List<String> text(Dataset<Row> query) {

@@ -64,7 +64,8 @@ final class BatchImageFunctions extends Rule<LogicalPlan> {
                 node ->
                     Projections.aboveLimit(
                         Projections.merged(
-                            Projections.aboveTopRows(Projections.forArguments(node))))));
+                            Projections.aboveTopRows(
+                                Deferral.intoCatches(Projections.forArguments(node)))))));
     if (batched.exists(
         node ->
             !(node instanceof ImageBatch)
