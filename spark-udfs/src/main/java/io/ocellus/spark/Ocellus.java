@@ -4,7 +4,10 @@ import io.ocellus.spark.plan.Planning;
 import io.ocellus.spark.sql.Callee;
 import io.ocellus.spark.sql.Catalog;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.SimpleFunctionRegistry;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 
 /** Switches Ocellus on in a running session. {@link OcellusExtensions} does so for all sessions. */
 public final class Ocellus {
@@ -32,9 +35,15 @@ public final class Ocellus {
     // help.
     SimpleFunctionRegistry scratch = new SimpleFunctionRegistry();
     scratch.createOrReplaceTempFunction(callee.name(), callee::call, "java_udf");
-    spark
-        .sessionState()
-        .functionRegistry()
-        .registerFunction(scratch.listFunction().head(), callee.function().info(), callee::call);
+    FunctionIdentifier name = scratch.listFunction().head();
+    FunctionRegistry registry = spark.sessionState().functionRegistry();
+    ExpressionInfo info = callee.function().info();
+    // Spark warns of each function that is replaced.
+    boolean isThere =
+        callee.source() == null
+            && registry.lookupFunction(name).exists(old -> info.getUsage().equals(old.getUsage()));
+    if (!isThere) {
+      registry.registerFunction(name, info, callee::call);
+    }
   }
 }

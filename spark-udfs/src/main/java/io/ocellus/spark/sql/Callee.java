@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
@@ -68,10 +69,23 @@ public record Callee(String name, @Nullable String source, int images, int numbe
   /** A call with a wrong argument is an {@link ImageCall} that fails its analysis. */
   public Expression call(scala.collection.Seq<Expression> arguments) {
     ImageFunction function = function();
-    List<Expression> given = Seqs.list(arguments);
+    List<Expression> given =
+        Seqs.<Expression>list(arguments).stream().map(Callee::constantIfNamed).toList();
     return function.definition() instanceof ImageFunction.Rewrite rewrite
             && function.problem(given) == null
         ? rewrite.expression().apply(given)
-        : new ImageCall(this, arguments);
+        : new ImageCall(this, Seqs.of(given));
+  }
+
+  /** A name hides that a value is a constant, and PySpark 3 names every NumPy number. */
+  private static Expression constantIfNamed(Expression argument) {
+    Expression bare = unnamed(argument);
+    return bare.foldable() ? bare : argument;
+  }
+
+  private static Expression unnamed(Expression expression) {
+    return expression instanceof Alias alias
+        ? unnamed(alias.child())
+        : expression.mapChildren(Callee::unnamed);
   }
 }
