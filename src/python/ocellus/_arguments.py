@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from pyspark.sql import Column
 from pyspark.sql.functions import col, lit
 
@@ -13,8 +14,9 @@ def column(value: Number | None) -> Column:
     return col(value) if isinstance(value, str) else lit(value)
 
 
-def constant(value: str | float | Sequence[float]) -> Column:
-    return lit(list(value) if isinstance(value, tuple) else value)
+def constant(value: Column | str | float | Sequence[float]) -> Column:
+    # Spark makes no literal of a tuple, a range or some of NumPy's types.
+    return value if isinstance(value, Column) else lit(np.asarray(value).tolist())
 
 
 def named(name: str) -> Column:

@@ -22,11 +22,21 @@ DEPTHS = {0: "u1", 2: "<u2", 3: "<i2", 5: "<f4"}
 Order = Literal["bgr", "rgb"]
 
 
+def is_image(value: object) -> bool:
+    """Collected, an image is a Row; in pandas it is a dict."""
+    return isinstance(value, Row | dict) and all(name in value for name in IMAGE.names)
+
+
 def to_numpy(image: Row, order: Order = "bgr") -> NDArray[Any]:
     """An array as cv2 gives it: (height, width, channels), or (height, width) for one channel.
 
     With `order="rgb"`, an image of three or four channels has red first. Alpha stays last.
     """
+    if image is not None and not is_image(image):
+        raise TypeError(
+            f"this {type(image).__name__} is no image. Take a row's image column, "
+            "and select `decode` of a file's bytes"
+        )
     if image is None or image["mode"] < 0:
         raise ValueError("the image is NULL, or is a file that could not be decoded")
     pixels = np.frombuffer(image["data"], DEPTHS[image["mode"] % 8])
@@ -47,6 +57,11 @@ def to_pil(image: Row) -> Image.Image:
 
 def from_numpy(pixels: NDArray[Any], order: Order = "bgr", origin: str | None = None) -> Row:
     """A value of the type `IMAGE`. `order` is the array's: "bgr" from cv2, "rgb" from Pillow."""
+    if not isinstance(pixels, np.ndarray):
+        raise TypeError(
+            f"this {type(pixels).__name__} is no array. "
+            "For one of Pillow's images, call from_numpy(numpy.asarray(image), 'rgb')"
+        )
     codes = [code for code, depth in DEPTHS.items() if depth == pixels.dtype.newbyteorder("<")]
     if not codes or pixels.ndim not in (2, 3) or pixels.size == 0:
         raise ValueError(

@@ -11,7 +11,7 @@ from pyspark.sql.types import StructField, StructType
 
 from ocellus import _html, functions
 from ocellus._arguments import named
-from ocellus._arrays import IMAGE, from_numpy
+from ocellus._arrays import IMAGE, from_numpy, is_image
 from ocellus._show import FILE_TYPES, is_picture
 
 Source = DataFrame | str | os.PathLike[str] | bytes | bytearray | Row | NDArray[Any]
@@ -49,8 +49,12 @@ def _frame(image: Source) -> DataFrame:
         return SparkSession.active().read.format("ocellus").load(os.fspath(image))
     if isinstance(image, bytes | bytearray):
         return SparkSession.active().createDataFrame([(image,)], "content binary")
-    if isinstance(image, np.ndarray | Row):
-        row = image if isinstance(image, Row) else from_numpy(image)
+    if isinstance(image, np.ndarray) or is_image(image):
+        row = from_numpy(image) if isinstance(image, np.ndarray) else image
         schema = StructType([StructField("image", IMAGE)])
         return SparkSession.active().createDataFrame([(row,)], schema)
+    if isinstance(image, Row) or not hasattr(image, "sparkSession"):
+        raise TypeError(
+            f"this {type(image).__name__} is no path, file, image, array or DataFrame of Spark's"
+        )
     return image

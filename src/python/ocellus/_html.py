@@ -37,7 +37,7 @@ def picture(preview: Row, scale: float = 1) -> str:
     return (
         '<div style="display:inline-block;vertical-align:top;margin-right:4px">'
         f'<img src="data:image/png;base64,{base64.b64encode(png).decode()}" '
-        f'style="width:{width}px;max-width:none;margin:0">'
+        f'alt="thumbnail" style="width:{width}px;max-width:none;margin:0">'
         f'<br><small style="color:#888;white-space:nowrap">{text(caption)}</small></div>'
     )
 

@@ -22,6 +22,7 @@ SAFE_ROW_COUNTS = {
     "spark.hadoop.parquet.page.size.row.check.max": "8",
 }
 LARGEST_HEAP_MIB = 16 << 10
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def jar() -> str:
@@ -84,8 +85,10 @@ def require_java() -> None:
 
 
 def heap() -> str:
-    """Half of this machine's memory, up to a size that is ample."""
+    """Half of this machine's or this container's memory, up to a size that is ample."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    if CONTAINER_LIMIT.exists() and (limit := CONTAINER_LIMIT.read_text().strip()) != "max":
+        memory = min(memory, int(limit))
     return f"{min(memory >> 21, LARGEST_HEAP_MIB)}m"
 
 

@@ -41,7 +41,10 @@ def as_image(value: Column, kind: DataType) -> Column:
 
 def _holds_pictures(kind: DataType) -> bool:
     if isinstance(kind, ArrayType):
-        return is_picture(kind.elementType)
+        return _holds_pictures(kind.elementType)
+    if isinstance(kind, MapType):
+        # A map of bytes is a sample's sidecars, which are mostly text.
+        return not isinstance(kind.valueType, BinaryType) and _holds_pictures(kind.valueType)
     return is_picture(kind) or (
         isinstance(kind, StructType) and any(_holds_pictures(field.dataType) for field in kind)
     )
@@ -56,7 +59,11 @@ def _parts(value: Column, kind: DataType, size: int) -> list[Column]:
     if isinstance(kind, ArrayType) and _holds_pictures(kind):
         items = [sql.get(value, i) for i in range(MOST_OF_AN_ARRAY + 1)]
         more = sql.when(functions.try_img(items.pop()).isNotNull(), "…")
-        return [_parts(item, kind.elementType, size)[0] for item in items] + [_caught(more, "text")]
+        parts = [part for item in items for part in _parts(item, kind.elementType, size)]
+        return [*parts, _caught(more, "text")]
+    if isinstance(kind, MapType) and _holds_pictures(kind):
+        entry = StructType().add("key", kind.keyType).add("value", kind.valueType)
+        return _parts(sql.map_entries(value), ArrayType(entry), size)
     if isinstance(kind, MapType) and isinstance(kind.valueType, BinaryType):
         value = value.cast(MapType(kind.keyType, StringType()))
     whole = value.cast("string")
@@ -84,7 +91,7 @@ def _cell(parts: list[Row]) -> str:
         elif "text" in part and part["text"] is not None:
             text = part["text"]
             drawn.append(_html.text(text if len(text) <= LONGEST_TEXT else text[:-2] + "…"))
-    return "".join(drawn) or _html.text(None)
+    return " ".join(drawn) or _html.text(None)
 
 
 def _scale(preview: Row, beside: list[Row]) -> float:

@@ -49,6 +49,28 @@ def test_strings_name_columns_and_keywords_skip_defaults(cat):
     assert row[2] == [1, 2, 3]
 
 
+def test_numpy_numbers_and_named_literals_are_constants(cat):
+    small = F.gaussian_blur(F.resize("content", np.int64(4), 2), np.int64(3), np.float32(1.5))
+    same = F.gaussian_blur(F.resize("content", 4, 2), lit(3).alias("window"), 1.5)
+    tensors = cat.select(
+        F.to_tensor(small, list(np.arange(3.0)), range(1, 4)),
+        F.to_tensor(same, [0, 1, 2], [1, 2, 3]),
+    ).first()
+    assert tensors[0] == tensors[1] and tensors[0]["shape"] == [3, 2, 4]
+
+
+def test_what_is_no_image_is_named(cat):
+    row = cat.first()
+    for call, value in [
+        (ocellus.to_numpy, row),
+        (ocellus.to_pil, row.content),
+        (ocellus.from_numpy, Image.new("RGB", (1, 1))),
+        (ocellus.compare, row),
+    ]:
+        with pytest.raises(TypeError, match=f"this {type(value).__name__} is no"):
+            call(value)
+
+
 @pytest.mark.parametrize("dtype", ["u1", "<u2", ">u2", "i2", "f4"])
 @pytest.mark.parametrize("shape", [(3, 5), (3, 5, 3), (3, 5, 4), (3, 5, 7)])
 def test_arrays_come_back_as_they_went(dtype, shape):

@@ -29,6 +29,17 @@ def test_a_session_without_the_jar_is_told_the_setting():
     assert "without the setting spark.jars=/" in python(script)
 
 
+def test_a_session_starts_quietly_and_fits_its_container(tmp_path):
+    (tmp_path / "limit").write_text(f"{2 << 30}\n")
+    script = """
+import pathlib, sys, ocellus
+ocellus._session.CONTAINER_LIMIT = pathlib.Path(sys.argv[1])
+print("heap", ocellus.session().conf.get("spark.driver.memory"))
+"""
+    output = python(script, tmp_path / "limit")
+    assert "heap 1024m" in output and "replaced" not in output
+
+
 def test_the_command_runs_a_job(tmp_path):
     output = python("from ocellus._command import main; main()", "canny", SAMPLES, tmp_path / "out")
     assert "4 outputs + 0 errors" in output

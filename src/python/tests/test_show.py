@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from conftest import HOSTILE
 from PIL import Image
+from pyspark.sql import functions as sql
 
 import ocellus
 from ocellus import functions as F
@@ -41,6 +42,28 @@ def test_every_kind_of_column_is_drawn_and_a_bad_file_is_marked(photos):
     assert "600×400×3 u8" in first[1]
     assert [cell.count("the file is empty") for cell in bad] == [0, 1, 1, 1, 1, 1, 0]
     assert "NULL" in bad[6]
+
+
+def test_a_bad_file_is_marked_in_sorted_sampled_and_derived_columns(photos):
+    df = photos.select("key", F.gray("content").alias("gray"))
+    df = df.withColumn("bright", F.stats("gray").mean > 1).sample(1.0).orderBy(sql.desc("key"))
+    cat, bad, _ = cells(ocellus.to_html(df))
+    assert len(pictures(cat[1])) == 1 and "true" in cat[2]
+    assert [cell.count("the file is empty") for cell in bad] == [0, 1, 1]
+
+
+def test_images_are_found_in_nested_columns(cat):
+    tiny = F.resize("content", 4, 4)
+    df = cat.select(
+        sql.array(sql.struct(sql.lit(1), sql.lit(2), tiny)),
+        sql.create_map(sql.lit("tiny"), sql.array(tiny, tiny)),
+    )
+    (row,) = cells(ocellus.to_html(df))
+    assert [len(pictures(cell)) for cell in row] == [1, 2]
+    assert [re.sub("<[^>]*>", "", cell).split()[:2] for cell in row] == [
+        ["1", "2"],
+        ["tiny", "4×4×3"],
+    ]
 
 
 def test_deep_images_are_stretched(spark):
