@@ -11,7 +11,9 @@ Number = Column | str | float
 
 
 def column(value: Number | None) -> Column:
-    return col(value) if isinstance(value, str) else lit(value)
+    if isinstance(value, str):
+        return col(value)
+    return lit(value.item() if isinstance(value, np.generic) else value)
 
 
 def constant(value: Column | str | float | Sequence[float]) -> Column:

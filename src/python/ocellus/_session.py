@@ -21,6 +21,8 @@ SAFE_ROW_COUNTS = {
     "spark.hadoop.parquet.page.size.row.check.min": "1",
     "spark.hadoop.parquet.page.size.row.check.max": "8",
 }
+# Spark warns of a plan with more than 25 columns, which `show` makes of one pyramid.
+WIDE_PLANS = {"spark.sql.debug.maxToStringFields": "1000"}
 LARGEST_HEAP_MIB = 16 << 10
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -41,7 +43,7 @@ def session(config: Mapping[str, str] | None = None) -> SparkSession:
     spark = SparkSession.getActiveSession()
     if spark is None and "spark.remote" not in given and "SPARK_REMOTE" not in os.environ:
         require_java()
-        settings = {"spark.driver.memory": heap(), **SAFE_ROW_COUNTS, **given}
+        settings = {"spark.driver.memory": heap(), **SAFE_ROW_COUNTS, **WIDE_PLANS, **given}
         for key, ours in [("spark.jars", jar()), ("spark.sql.extensions", EXTENSIONS)]:
             settings[key] = f"{given[key]},{ours}" if given.get(key) else ours
         given = settings

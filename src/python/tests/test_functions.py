@@ -50,7 +50,7 @@ def test_strings_name_columns_and_keywords_skip_defaults(cat):
 
 
 def test_numpy_numbers_and_named_literals_are_constants(cat):
-    small = F.gaussian_blur(F.resize("content", np.int64(4), 2), np.int64(3), np.float32(1.5))
+    small = F.gaussian_blur(F.resize("content", np.uint8(4), 2), np.int64(3), np.float32(1.5))
     same = F.gaussian_blur(F.resize("content", 4, 2), lit(3).alias("window"), 1.5)
     tensors = cat.select(
         F.to_tensor(small, list(np.arange(3.0)), range(1, 4)),
