@@ -2,6 +2,7 @@ package io.ocellus.spark;
 
 import static io.ocellus.spark.Sessions.BAD;
 import static io.ocellus.spark.Sessions.batchedRows;
+import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,7 @@ import io.ocellus.runtime.Handle;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -125,12 +127,53 @@ class PlanningTest {
             "SELECT * FROM c ORDER BY id DESC LIMIT 30",
             "SELECT * FROM (SELECT * FROM c LIMIT 30) TABLESAMPLE (100 PERCENT)",
             "SELECT /*+ REPARTITION(3) */ * FROM c",
+            "SELECT /*+ REBALANCE */ * FROM c",
+            "SELECT * FROM c ORDER BY try_img(s), img_error(g), id LIMIT 30",
+            "SELECT * FROM (SELECT * FROM c LIMIT 30) WHERE img_error(g) IS NULL OR id = " + BAD,
+            "SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY id) AS r FROM c) WHERE r < 2",
             "SELECT * FROM (SELECT *, rank() OVER (ORDER BY id) AS r FROM c) WHERE r > 0")) {
       Dataset<Row> query =
           BATCHED.sql(
               "WITH c AS (%s) %s(%s)"
                   .formatted(columns, caught.formatted("g", "s", "t.stats"), step));
       assertThat(values(query)).as(step).hasSize(20).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void aColumnThatCannotFailIsComputedBeforeItsShuffle() {
+    Dataset<Row> query =
+        same(
+            "SELECT img_error(n) FROM (SELECT /*+ REPARTITION(1) */ try_img(%s) AS n FROM mixed)"
+                .formatted(COUNT));
+    assertThat(query.queryExecution().optimizedPlan().toString())
+        .containsSubsequence("Repartition", "ImageBatch");
+  }
+
+  @Test
+  void anAliasThatIsUsedTwiceKeepsBothItsValues() {
+    for (String step : List.of("img_pyr_down(img)", "if(id < 0, NULL, img_pyr_down(img))")) {
+      Column half = expr(step).as("img");
+      Column edges = expr("img_canny(img, 100, 200)").as("edges");
+      Dataset<Row> twice =
+          BATCHED
+              .sql("SELECT id, img_decode(content) AS img FROM photos WHERE id = 0")
+              .select(expr("id"), half)
+              .repartition(2)
+              .select(half, edges);
+      for (Dataset<Row> below : List.of(twice, twice.repartition(2))) {
+        for (String img : List.of("img", "try_img(img)")) {
+          Row row =
+              below
+                  .selectExpr(
+                      img + ".width",
+                      "try_img(img_flip(edges, 'both')).width",
+                      img + ".height",
+                      "img_error(edges)")
+                  .first();
+          assertThat(row.toString()).as(step + img).isEqualTo("[128,256,128,null]");
+        }
+      }
     }
   }
 

@@ -2,14 +2,14 @@ package io.ocellus.spark.plan;
 
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.sql.Caught;
-import java.util.ArrayList;
+import io.ocellus.spark.sql.ImageCall;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -22,10 +22,12 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
 
 /**
  * Puts off a column that only {@code try_img} and {@code img_error} use until they use it. Its
@@ -39,92 +41,146 @@ final class Deferral {
           Sample.class,
           Sort.class,
           Window.class,
+          WindowGroupLimit.class,
           LocalLimit.class,
           GlobalLimit.class,
           Offset.class,
-          RepartitionOperation.class);
+          RepartitionOperation.class,
+          RebalancePartitions.class);
 
-  private final Map<ExprId, Expression> deferred = new HashMap<>();
+  /** How the nodes above use a node's columns: inside a catch, or outside one. */
+  private record Uses(Set<ExprId> caught, Set<ExprId> bare) {
+    Uses() {
+      this(new HashSet<>(), new HashSet<>());
+    }
 
-  private Deferral() {}
+    void add(Expression expression) {
+      if (expression instanceof Caught) {
+        caught.addAll(ids(expression));
+      } else if (expression.children().isEmpty()) {
+        bare.addAll(ids(expression));
+      } else {
+        Seqs.<Expression>list(expression.children()).forEach(this::add);
+      }
+    }
+
+    boolean onlyCatch(ExprId column) {
+      return caught.contains(column) && !bare.contains(column);
+    }
+  }
+
+  /** A plan that gives, in place of each deferred column, what that column is made from. */
+  private record Opened(LogicalPlan plan, Map<ExprId, Expression> deferred) {
+    Expression inlined(Expression expression) {
+      return expression instanceof Attribute attribute
+          ? deferred.getOrDefault(attribute.exprId(), attribute)
+          : expression.mapChildren(this::inlined);
+    }
+
+    LogicalPlan under(LogicalPlan parent) {
+      return parent.withNewChildren(Seqs.of(List.of(plan))).mapExpressions(this::inlined);
+    }
+  }
+
+  private final boolean isLimited;
+
+  private Deferral(boolean isLimited) {
+    this.isLimited = isLimited;
+  }
 
   static LogicalPlan intoCatches(LogicalPlan plan) {
-    if (!(plan instanceof Project || plan instanceof Aggregate)) {
-      return plan;
-    }
-    Set<ExprId> caught = new HashSet<>();
-    Set<ExprId> bare = new HashSet<>();
-    Seqs.<Expression>list(plan.expressions()).forEach(each -> sortUses(each, caught, bare));
-    caught.removeAll(bare);
-    Deferral deferral = new Deferral();
-    LogicalPlan rest = plan.mapChildren(child -> deferral.without(child, caught));
-    return deferral.deferred.isEmpty() ? plan : rest.mapExpressions(deferral::inlined);
+    return plan instanceof LocalLimit
+        ? plan.mapChildren(new Deferral(true)::from)
+        : new Deferral(false).from(plan);
   }
 
-  private static void sortUses(Expression expression, Set<ExprId> caught, Set<ExprId> bare) {
-    if (expression instanceof Caught) {
-      caught.addAll(uses(List.of(expression)));
-    } else if (expression.children().isEmpty()) {
-      bare.addAll(uses(List.of(expression)));
-    } else {
-      Seqs.<Expression>list(expression.children()).forEach(each -> sortUses(each, caught, bare));
+  private LogicalPlan from(LogicalPlan top) {
+    if (!(top instanceof Project || top instanceof Aggregate)) {
+      return top;
     }
+    Uses uses = new Uses();
+    Seqs.<Expression>list(top.expressions()).forEach(uses::add);
+    Opened child = open(top.children().head(), uses);
+    return child.deferred().isEmpty() ? top : Projections.forArguments(child.under(top));
   }
 
-  /** Gives, in place of each of these columns that it defers, what that column is made from. */
-  private LogicalPlan without(LogicalPlan plan, Set<ExprId> columns) {
-    if (columns.isEmpty()) {
-      return plan;
-    }
+  private Opened open(LogicalPlan plan, Uses uses) {
     if (plan instanceof Project project) {
-      return projectWithout(project, columns);
+      return openProject(project, uses);
     }
     if (CARRIERS.stream().noneMatch(kind -> kind.isInstance(plan))) {
-      return plan;
+      return new Opened(plan, Map.of());
     }
-    Set<ExprId> unused = new HashSet<>(columns);
-    unused.removeAll(uses(Seqs.list(plan.expressions())));
-    return plan.mapChildren(child -> without(child, unused));
+    for (Expression expression : Seqs.<Expression>list(plan.expressions())) {
+      if (plan instanceof Filter || plan instanceof Sort) {
+        uses.add(expression);
+      } else {
+        uses.bare().addAll(ids(expression)); // It would not be batched there.
+      }
+    }
+    Opened child = open(plan.children().head(), uses);
+    return child.deferred().isEmpty()
+        ? new Opened(plan, Map.of())
+        : new Opened(Projections.forArguments(child.under(plan)), child.deferred());
   }
 
-  private LogicalPlan projectWithout(Project project, Set<ExprId> columns) {
-    List<NamedExpression> all = Seqs.list(project.projectList());
-    List<Expression> movable = new ArrayList<>();
-    List<Expression> fixed = new ArrayList<>();
-    for (NamedExpression column : all) {
-      Expression value = (Expression) column;
-      (columns.contains(column.exprId()) && value.deterministic() ? movable : fixed).add(value);
+  private Opened openProject(Project project, Uses above) {
+    List<NamedExpression> columns = Seqs.list(project.projectList());
+    Uses uses = new Uses();
+    for (NamedExpression column : columns) {
+      if (mayMove(column, above)) {
+        uses.caught().addAll(ids((Expression) column));
+      } else {
+        uses.add((Expression) column);
+      }
     }
-    Set<ExprId> inputs = uses(movable);
-    inputs.removeAll(uses(fixed));
-    LogicalPlan child = without(project.child(), inputs);
+    Opened child = open(project.child(), uses);
 
+    // Spark 3 gives a reused alias one id, so an id here may mean another value below.
+    List<ExprId> defined =
+        columns.stream().filter(Alias.class::isInstance).map(NamedExpression::exprId).toList();
+    Map<ExprId, Expression> deferred = new HashMap<>();
     Map<ExprId, NamedExpression> left = new LinkedHashMap<>();
-    for (NamedExpression column : all) {
-      Expression value =
-          inlined(column instanceof Alias alias ? alias.child() : (Expression) column);
-      if (movable.contains((Expression) column) && Lifter.applies(value)) {
+    for (NamedExpression column : columns) {
+      Expression whole = child.inlined((Expression) column);
+      Expression value = whole instanceof Alias alias ? alias.child() : whole;
+      if (mayMove(column, above)
+          && gainsByMoving(value)
+          && Collections.disjoint(ids(value), defined)) {
         deferred.put(column.exprId(), value);
         attributes(value).forEach(input -> left.putIfAbsent(input.exprId(), input));
       } else {
-        left.put(column.exprId(), column);
+        left.put(
+            column.exprId(),
+            whole instanceof NamedExpression named
+                ? named
+                : Projections.alias(whole, column.name(), column.exprId()));
       }
     }
-    return deferred.isEmpty() ? project : new Project(Seqs.of(List.copyOf(left.values())), child);
+    return deferred.isEmpty()
+        ? new Opened(project, Map.of())
+        : new Opened(new Project(Seqs.of(List.copyOf(left.values())), child.plan()), deferred);
   }
 
-  private Expression inlined(Expression expression) {
-    return expression instanceof Attribute attribute
-        ? deferred.getOrDefault(attribute.exprId(), attribute)
-        : expression.mapChildren(this::inlined);
+  private static boolean mayMove(NamedExpression column, Uses above) {
+    return above.onlyCatch(column.exprId()) && ((Expression) column).deterministic();
   }
 
-  private static Set<ExprId> uses(List<Expression> expressions) {
-    return new HashSet<>(
-        expressions.stream().flatMap(Deferral::attributes).map(Attribute::exprId).toList());
+  /** Files are larger to shuffle than most results, so a column stays unless this is true. */
+  private boolean gainsByMoving(Expression value) {
+    return Lifter.applies(value) && (isLimited || mayFail(value));
   }
 
-  private static Stream<Attribute> attributes(Expression expression) {
-    return Seqs.<Attribute>list(expression.references().toSeq()).stream();
+  private static boolean mayFail(Expression expression) {
+    return expression instanceof ImageCall
+        || (!(expression instanceof Caught) && expression.children().exists(Deferral::mayFail));
+  }
+
+  private static List<ExprId> ids(Expression expression) {
+    return attributes(expression).stream().map(Attribute::exprId).toList();
+  }
+
+  private static List<Attribute> attributes(Expression expression) {
+    return Seqs.list(expression.references().toSeq());
   }
 }

@@ -105,6 +105,8 @@ final class Projections {
             && Lifter.applies(alias)
             && !isGroupKey) {
           moved.put(alias.exprId(), alias);
+        } else if (lower.child().outputSet().contains(alias.toAttribute())) {
+          return plan; // Spark 3 gives a reused alias one id, which would stand for two values.
         } else {
           left.add(alias);
         }
