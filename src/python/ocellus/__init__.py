@@ -6,7 +6,8 @@ The column functions are in `ocellus.functions`, and the ML stage is in `ocellus
 from ocellus import functions
 from ocellus._arrays import IMAGE, from_numpy, to_numpy, to_pil
 from ocellus._compare import compare
-from ocellus._session import jar, register, register_kernel, session
+from ocellus._launch import jar
+from ocellus._session import register, register_kernel, session
 from ocellus._show import show, to_html
 
 __all__ = [

@@ -3,17 +3,15 @@
 import os
 import sys
 
-import pyspark
-
-from ocellus._session import DATA, heap, jar, require_java
+from ocellus._launch import DATA, heap, jar, prepare_java, spark_home
 
 
 def main() -> None:
     try:
-        require_java()
+        prepare_java()
+        home = os.environ["SPARK_HOME"] = str(spark_home())
     except RuntimeError as missing:
         sys.exit(f"ocellus: {missing}")
-    home = os.environ.setdefault("SPARK_HOME", os.path.dirname(pyspark.__file__))
     submit = os.path.join(home, "bin", "spark-submit")
     logging = f"-Dlog4j2.configurationFile={(DATA / 'log4j2.properties').as_uri()}"
     options = ["--driver-memory", heap(), "--driver-java-options", logging]

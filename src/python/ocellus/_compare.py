@@ -37,7 +37,7 @@ def compare(
         pixels = functions.decode(pixels, "gray")
     edges = [functions.canny(pixels, low, high) for low in lows for high in highs]
     row = df.select(*(functions.preview(each, size) for each in edges)).first()
-    if row is None or None in row:
+    if row is None or None in tuple(row):
         raise ValueError("there is no image to compare")
     pictures = map(_html.picture, row)
     lines = [[_html.text(f"low {low}"), *(next(pictures) for _ in highs)] for low in lows]

@@ -64,10 +64,20 @@ def _parts(value: Column, kind: DataType, size: int) -> list[Column]:
     if isinstance(kind, MapType) and _holds_pictures(kind):
         entry = StructType().add("key", kind.keyType).add("value", kind.valueType)
         return _parts(sql.map_entries(value), ArrayType(entry), size)
-    if isinstance(kind, MapType) and isinstance(kind.valueType, BinaryType):
-        value = value.cast(MapType(kind.keyType, StringType()))
-    whole = value.cast("string")
+    whole = _shortened(value, kind).cast("string")
     return [_caught(sql.substring(whole, 1, LONGEST_TEXT + 1), "text")]
+
+
+def _shortened(value: Column, kind: DataType) -> Column:
+    """A tensor has millions of numbers, which would take long to turn into text."""
+    if isinstance(kind, ArrayType):
+        return sql.slice(value, 1, LONGEST_TEXT)
+    if isinstance(kind, StructType) and any(isinstance(f.dataType, ArrayType) for f in kind):
+        fields = [_shortened(value[field.name], field.dataType) for field in kind]
+        return sql.when(value.isNotNull(), sql.struct(*fields))
+    if isinstance(kind, MapType) and isinstance(kind.valueType, BinaryType):
+        return value.cast(MapType(kind.keyType, StringType()))
+    return value
 
 
 def _caught(value: Column, name: str) -> Column:

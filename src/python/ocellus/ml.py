@@ -29,8 +29,13 @@ class ImageTransformer(
 
     def __init__(self, *, expression: str | None = None, outputCol: str | None = None) -> None:
         super().__init__()
+        self.setParams(expression=expression, outputCol=outputCol)
+
+    def setParams(
+        self, *, expression: str | None = None, outputCol: str | None = None
+    ) -> "ImageTransformer":
         given = {"expression": expression, "outputCol": outputCol}
-        self._set(**{name: value for name, value in given.items() if value is not None})
+        return self._set(**{name: value for name, value in given.items() if value is not None})
 
     def getExpression(self) -> str:
         return self.getOrDefault(self.expression)
@@ -42,5 +47,7 @@ class ImageTransformer(
         return self._set(outputCol=value)
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
+        if not self.isSet(self.expression):
+            raise ValueError("this ImageTransformer has no expression; call setExpression")
         register(dataset.sparkSession)
         return dataset.withColumn(self.getOutputCol(), expr(self.getExpression()))

@@ -33,11 +33,31 @@ def test_a_session_starts_quietly_and_fits_its_container(tmp_path):
     (tmp_path / "limit").write_text(f"{2 << 30}\n")
     script = """
 import pathlib, sys, ocellus
-ocellus._session.CONTAINER_LIMIT = pathlib.Path(sys.argv[1])
+ocellus._launch.CONTAINER_LIMIT = pathlib.Path(sys.argv[1])
 print("heap", ocellus.session().conf.get("spark.driver.memory"))
 """
     output = python(script, tmp_path / "limit")
     assert "heap 1024m" in output and "replaced" not in output
+
+
+def test_a_sites_settings_are_kept_and_a_second_call_changes_what_it_can(monkeypatch, tmp_path):
+    (tmp_path / "spark-defaults.conf").write_text(
+        "# spark.jars old.jar\nspark.driver.memory 700m\nspark.sql.extensions=a.B,\\\n  c.D\n"
+    )
+    monkeypatch.setenv("SPARK_CONF_DIR", str(tmp_path))
+    script = """
+import ocellus
+rows = "spark.sql.parquet.columnarReaderBatchSize"
+ocellus.session().conf.unset(rows)
+conf = ocellus.session({"spark.ocellus.device": "java", "spark.driver.memory": "1g"}).conf
+print(*map(conf.get, ["spark.driver.memory", "spark.ocellus.device", rows, "spark.sql.extensions"]))
+"""
+    assert "700m java 16 a.B,c.D,io.ocellus" in python(script)
+
+
+def test_a_stale_spark_home_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("SPARK_HOME", str(tmp_path))
+    assert f"no Spark in {tmp_path}" in python("from ocellus._command import main; main()")
 
 
 def test_the_command_runs_a_job(tmp_path):
@@ -61,7 +81,8 @@ ocellus.session({
 })
 import os; os.environ["SPARK_CONNECT_MODE_ENABLED"] = "1"
 spark = SparkSession.builder.remote(f"sc://127.0.0.1:{port}").create()
-ocellus.register(spark)
+SparkSession._active_session.session = spark
+assert ocellus.session() is spark
 df = spark.read.format("ocellus").load(folder).select(F.canny("content", 100, 200))
 html = ocellus.to_html(df)
 print(type(df).__module__, html.count("<img"), html.count("the file is empty"))

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 from conftest import HOSTILE
 from PIL import Image
 from pyspark.sql import functions as sql
@@ -64,6 +65,14 @@ def test_images_are_found_in_nested_columns(cat):
         ["1", "2"],
         ["tiny", "4×4×3"],
     ]
+
+
+def test_a_tensor_is_cut_short_and_null_is_not_compared(photos):
+    df = photos.select(F.to_tensor(F.try_decode("content")), F.try_decode("content"))
+    first, bad, _ = cells(ocellus.to_html(df))
+    assert "{[3, 400, 600], [0.0" in first[0] and "…" in first[0] and "NULL" in bad[0]
+    with pytest.raises(ValueError, match="no image"):
+        ocellus.compare(photos.where("length = 0").select(F.try_decode("content")))
 
 
 def test_deep_images_are_stretched(spark):
