@@ -70,15 +70,11 @@ final class Deferral {
   }
 
   /** A plan that gives, in place of each deferred column, what that column is made from. */
-  private record Opened(LogicalPlan plan, Map<ExprId, Expression> deferred) {
-    Expression inlined(Expression expression) {
-      return expression instanceof Attribute attribute
-          ? deferred.getOrDefault(attribute.exprId(), attribute)
-          : expression.mapChildren(this::inlined);
-    }
-
+  private record Opened(LogicalPlan plan, Map<ExprId, Alias> deferred) {
     LogicalPlan under(LogicalPlan parent) {
-      return parent.withNewChildren(Seqs.of(List.of(plan))).mapExpressions(this::inlined);
+      return parent
+          .withNewChildren(Seqs.of(List.of(plan)))
+          .mapExpressions(each -> Projections.withValues(each, deferred));
     }
   }
 
@@ -139,22 +135,18 @@ final class Deferral {
     // Spark 3 gives a reused alias one id, so an id here may mean another value below.
     List<ExprId> defined =
         columns.stream().filter(Alias.class::isInstance).map(NamedExpression::exprId).toList();
-    Map<ExprId, Expression> deferred = new HashMap<>();
+    Map<ExprId, Alias> deferred = new HashMap<>();
     Map<ExprId, NamedExpression> left = new LinkedHashMap<>();
     for (NamedExpression column : columns) {
-      Expression whole = child.inlined((Expression) column);
-      Expression value = whole instanceof Alias alias ? alias.child() : whole;
-      if (mayMove(column, above)
-          && gainsByMoving(value)
-          && Collections.disjoint(ids(value), defined)) {
-        deferred.put(column.exprId(), value);
-        attributes(value).forEach(input -> left.putIfAbsent(input.exprId(), input));
+      Expression whole = Projections.withValues((Expression) column, child.deferred());
+      if (whole instanceof Alias alias
+          && mayMove(column, above)
+          && gainsByMoving(alias)
+          && Collections.disjoint(ids(alias), defined)) {
+        deferred.put(column.exprId(), alias);
+        attributes(alias).forEach(input -> left.putIfAbsent(input.exprId(), input));
       } else {
-        left.put(
-            column.exprId(),
-            whole instanceof NamedExpression named
-                ? named
-                : Projections.alias(whole, column.name(), column.exprId()));
+        left.put(column.exprId(), (NamedExpression) whole);
       }
     }
     return deferred.isEmpty()

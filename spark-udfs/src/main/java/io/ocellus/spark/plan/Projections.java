@@ -115,14 +115,15 @@ final class Projections {
     if (moved.isEmpty()) {
       return plan;
     }
-    LogicalPlan upper =
-        plan.mapExpressions(
-            column ->
-                column instanceof Attribute attribute && moved.containsKey(attribute.exprId())
-                    ? moved.get(attribute.exprId())
-                    : inlined(column, moved));
+    LogicalPlan upper = plan.mapExpressions(column -> withValues(column, moved));
     left.removeIf(column -> !upper.references().contains(column.toAttribute()));
     return upper.withNewChildren(Seqs.of(List.of(new Project(Seqs.of(left), lower.child()))));
+  }
+
+  /** Puts the moved columns' values in place of their names. A column keeps its own name. */
+  static Expression withValues(Expression column, Map<ExprId, Alias> moved) {
+    Alias alias = column instanceof Attribute attribute ? moved.get(attribute.exprId()) : null;
+    return alias != null ? alias : inlined(column, moved);
   }
 
   private static Expression inlined(Expression expression, Map<ExprId, Alias> moved) {
