@@ -1,8 +1,11 @@
 package io.ocellus.spark;
 
+import static io.ocellus.spark.Queries.BATCHED;
+import static io.ocellus.spark.Queries.COUNT;
+import static io.ocellus.spark.Queries.EDGES;
+import static io.ocellus.spark.Queries.same;
 import static io.ocellus.spark.Sessions.BAD;
 import static io.ocellus.spark.Sessions.batchedRows;
-import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,23 +14,14 @@ import io.ocellus.runtime.Device;
 import io.ocellus.runtime.Devices;
 import io.ocellus.runtime.Handle;
 import java.util.HexFormat;
-import java.util.List;
-import org.apache.commons.codec.digest.DigestUtils;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.junit.jupiter.api.Test;
 
 /** Each query must give what it gives unbatched, and must batch as many rows as it should. */
 class PlanningTest {
-  private static final String EDGES = "img_canny(img_decode(content, 'gray'), 100, 200)";
-  private static final String COUNT = "img_stats(" + EDGES + ").nonzero";
-  private static final SparkSession BATCHED = Sessions.on("opencl-cpu");
-  private static final SparkSession UNBATCHED = Sessions.unbatched();
-
   @Test
   void allFunctionsOfASelectAreOneOperatorThatExplainShows() {
     Dataset<Row> query =
@@ -102,94 +96,6 @@ class PlanningTest {
                     "SELECT count(DISTINCT %s), count(DISTINCT img_stats(content).max) FROM photos"
                         .formatted(COUNT))))
         .containsExactly(20L);
-  }
-
-  @Test
-  void tryCoversAColumnHoweverOftenItIsUsed() {
-    String query =
-        "SELECT count(try_img(img_pyr_down(d))), count(img_error(img_stats(d))) FROM (SELECT img_decode(content) AS d FROM mixed)";
-    assertThat(BATCHED.sql(query).first().toString()).isEqualTo("[19,1]");
-  }
-
-  @Test
-  void tryCoversColumnsBeforeSortsSamplesAndShuffles() {
-    String columns =
-        "SELECT id, g, round(img_sharpness(g), 1) AS s, struct(id, img_stats(g) AS stats) AS t FROM (SELECT id, img_gray(content) AS g FROM mixed)";
-    String caught =
-        "SELECT id, try_img(img_stats(%s)), try_img(%2$s), img_error(%2$s) IS NULL, try_img(%3$s.max) FROM ";
-    String gray = "img_gray(content)";
-    String direct =
-        caught.formatted(gray, "round(img_sharpness(" + gray + "), 1)", "img_stats(" + gray + ")");
-    List<String> expected = values(UNBATCHED.sql(direct + "mixed"));
-    for (String step :
-        List.of(
-            "SELECT * FROM c",
-            "SELECT * FROM c ORDER BY id DESC LIMIT 30",
-            "SELECT * FROM (SELECT * FROM c LIMIT 30) TABLESAMPLE (100 PERCENT)",
-            "SELECT /*+ REPARTITION(3) */ * FROM c",
-            "SELECT /*+ REBALANCE */ * FROM c",
-            "SELECT * FROM c ORDER BY try_img(s), img_error(g), id LIMIT 30",
-            "SELECT * FROM (SELECT * FROM c LIMIT 30) WHERE img_error(g) IS NULL OR id = " + BAD,
-            "SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY id) AS r FROM c) WHERE r < 2",
-            "SELECT * FROM (SELECT *, rank() OVER (ORDER BY id) AS r FROM c) WHERE r > 0")) {
-      Dataset<Row> query =
-          BATCHED.sql(
-              "WITH c AS (%s) %s(%s)"
-                  .formatted(columns, caught.formatted("g", "s", "t.stats"), step));
-      assertThat(values(query)).as(step).hasSize(20).isEqualTo(expected);
-    }
-  }
-
-  @Test
-  void aColumnThatCannotFailIsComputedBeforeItsShuffle() {
-    Dataset<Row> query =
-        same(
-            "SELECT img_error(n) FROM (SELECT /*+ REPARTITION(1) */ try_img(%s) AS n FROM mixed)"
-                .formatted(COUNT));
-    assertThat(query.queryExecution().optimizedPlan().toString())
-        .containsSubsequence("Repartition", "ImageBatch");
-  }
-
-  @Test
-  void anAliasThatIsUsedTwiceKeepsBothItsValues() {
-    for (String step : List.of("img_pyr_down(img)", "if(id < 0, NULL, img_pyr_down(img))")) {
-      Column half = expr(step).as("img");
-      Column edges = expr("img_canny(img, 100, 200)").as("edges");
-      Dataset<Row> twice =
-          BATCHED
-              .sql("SELECT id, img_decode(content) AS img FROM photos WHERE id = 0")
-              .select(expr("id"), half)
-              .repartition(2)
-              .select(half, edges);
-      for (Dataset<Row> below : List.of(twice, twice.repartition(2))) {
-        for (String img : List.of("img", "try_img(img)")) {
-          Row row =
-              below
-                  .selectExpr(
-                      img + ".width",
-                      "try_img(img_flip(edges, 'both')).width",
-                      img + ".height",
-                      "img_error(edges)")
-                  .first();
-          assertThat(row.toString()).as(step + img).isEqualTo("[128,256,128,null]");
-        }
-      }
-    }
-  }
-
-  @Test
-  void aCaughtColumnIsComputedOnlyForTheTopRows() {
-    Dataset<Row> query =
-        same(
-            "SELECT id, try_img(n), img_error(n) FROM (SELECT id, %s AS n FROM photos ORDER BY id DESC) LIMIT 3"
-                .formatted(COUNT));
-    assertThat(batchedRows(query)).containsExactly(3L);
-    same(
-        "SELECT try_img(n) FROM (SELECT id, %s AS n FROM photos ORDER BY n, id) LIMIT 3"
-            .formatted(COUNT));
-    same(
-        "SELECT n, try_img(n) FROM (SELECT id, %s AS n FROM photos ORDER BY id) LIMIT 3"
-            .formatted(COUNT));
   }
 
   @Test
@@ -339,23 +245,5 @@ class PlanningTest {
     assertThat(context.leasedLanes()).isZero();
     assertThat(context.pinnedMemory().usage().leased()).isZero();
     assertThat(Handle.EVENT.openCount()).isZero();
-  }
-
-  private static Dataset<Row> same(String query) {
-    Dataset<Row> batched = BATCHED.sql(query);
-    List<String> rows = text(batched);
-    assertThat(rows).isNotEmpty().isEqualTo(text(UNBATCHED.sql(query)));
-    return batched;
-  }
-
-  private static List<String> values(Dataset<Row> query) {
-    return query.collectAsList().stream().map(Row::toString).sorted().toList();
-  }
-
-  private static List<String> text(Dataset<Row> query) {
-    return query.collectAsList().stream()
-        .map(row -> DigestUtils.sha256Hex(row.json()))
-        .sorted()
-        .toList();
   }
 }
