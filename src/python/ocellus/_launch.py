@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-import pyspark
+from pyspark.find_spark_home import _find_spark_home
 
 DATA = Path(__file__).parent / "data"
 EXTENSIONS = "io.ocellus.spark.OcellusExtensions"
@@ -33,7 +33,7 @@ def jar() -> str:
 
 
 def spark_home() -> Path:
-    home = Path(os.environ.get("SPARK_HOME") or Path(pyspark.__file__).parent)
+    home = Path(_find_spark_home())  # type: ignore[no-untyped-call]
     if not (home / "bin/spark-submit").exists():
         raise RuntimeError(f"There is no Spark in {home}. Set SPARK_HOME to one, or unset it")
     return home

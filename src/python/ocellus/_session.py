@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from py4j.java_gateway import JavaClass
+from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession
 
 from ocellus._launch import EXTENSIONS, SAFE_ROW_COUNTS, jar, prepare_java, starting_settings
@@ -20,16 +22,17 @@ def session(config: Mapping[str, str] | None = None) -> SparkSession:
     given = dict(config or {})
     spark = SparkSession.getActiveSession()
     if spark is None:
+        settings = given
         if "spark.remote" not in given and "SPARK_REMOTE" not in os.environ:
             prepare_java()
-            given = starting_settings(given)
-        spark = SparkSession.builder.config(map=dict(given)).getOrCreate()
+            settings = starting_settings(given)
+        spark = SparkSession.builder.config(map=dict(settings)).getOrCreate()
     given.pop("spark.remote", None)
     for key, value in SAFE_ROW_COUNTS.items():
         if key.startswith("spark.sql.") and spark.conf.get(key, None) is None:
             given.setdefault(key, value)
     for key, value in given.items():
-        if spark.conf.isModifiable(key) or key.startswith("spark.ocellus."):
+        with suppress(AnalysisException):  # Spark refuses what is fixed at its start.
             spark.conf.set(key, value)
     register(spark)
     return spark

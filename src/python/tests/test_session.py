@@ -1,4 +1,4 @@
-"""Each of these needs a Python of its own."""
+"""Most of these need a Python of their own."""
 
 import socket
 import subprocess
@@ -7,6 +7,8 @@ import sys
 import pyspark
 import pytest
 from conftest import SAMPLES
+
+import ocellus
 
 
 def python(script, *arguments):
@@ -53,6 +55,10 @@ conf = ocellus.session({"spark.ocellus.device": "java", "spark.driver.memory": "
 print(*map(conf.get, ["spark.driver.memory", "spark.ocellus.device", rows, "spark.sql.extensions"]))
 """
     assert "700m java 16 a.B,c.D,io.ocellus" in python(script)
+
+
+def test_a_running_session_takes_a_setting_that_spark_does_not_list(spark):
+    assert ocellus.session({"mine.colour": "red"}).conf.get("mine.colour") == "red"
 
 
 def test_a_stale_spark_home_is_named(monkeypatch, tmp_path):
