@@ -9,13 +9,14 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes a progressive JPEG of web size. One file is slower on a GPU than on a core, but a batch's
  * files are decoded side by side while the host prepares the next batch.
  *
- * @param scans sorted by chain
+ * @param scans the first scans, and then the refining ones by chain
  */
 record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Scan> scans)
     implements EntropyDecoder {
@@ -35,7 +36,7 @@ record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Sc
           DeviceKernel.program(ProgressiveDecoder.class, "huffman.cl", "bands.cl", "progressive.cl")
               .define("MOST_CODES", 3),
           "jpeg_progressive",
-          128);
+          256);
 
   /** Null if the file is for the host. */
   static @Nullable ProgressiveDecoder of(byte[] file, McuGrid grid) {
@@ -45,7 +46,9 @@ record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Sc
       return null;
     }
     List<Scan> scans =
-        progression.scans().stream().sorted(Comparator.comparingInt(Scan::chain)).toList();
+        progression.scans().stream()
+            .sorted(Comparator.comparing(Scan::isRefining).thenComparingInt(Scan::chain))
+            .toList();
     ProgressiveDecoder decoder = new ProgressiveDecoder(file, grid, progression.steps(), scans);
     return scans.stream().mapToLong(decoder::blocks).sum() > MOST_SCANNED_BLOCKS ? null : decoder;
   }
@@ -58,7 +61,6 @@ record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Sc
   /** All components are decoded, since a fault in any makes the file bad. */
   @Override
   public Coefficients record(int wanted, Recorder recorder) {
-    int chains = 1 + grid.components().size();
     Coefficients coefficients = Coefficients.zeros(grid, grid.components().size(), recorder);
     long bytes = (long) dataOffset() + READ_AHEAD;
     for (Scan scan : scans) {
@@ -66,17 +68,36 @@ record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Sc
           scan.codes().size() * (long) HuffmanTable.BYTES + Span.aligned(scan.end() - scan.start());
     }
     Span uploaded = recorder.upload(bytes, this::write);
-    recorder.launch(
-        KERNEL,
-        chains,
-        recorder.upload(
-            chains + 1, chain -> (int) scans.stream().filter(scan -> scan.chain() < chain).count()),
-        uploaded,
-        coefficients.span(),
-        coefficients.doubt(),
-        grid.mcusAcross(),
-        coefficients.blocksPerMcu());
+    for (int[] borders : launches()) {
+      recorder.launch(
+          KERNEL,
+          borders.length - 1,
+          recorder.upload(borders.length, i -> borders[i]),
+          uploaded,
+          coefficients.span(),
+          coefficients.doubt(),
+          grid.mcusAcross(),
+          coefficients.blocksPerMcu());
+    }
     return coefficients;
+  }
+
+  /**
+   * For each launch, where its work-groups' scans begin and end. First scans need no other, so each
+   * has a group; then each chain of refining scans has one.
+   */
+  private List<int[]> launches() {
+    int firsts = (int) scans.stream().filter(scan -> !scan.isRefining()).count();
+    int[] alone = IntStream.rangeClosed(0, firsts).toArray();
+    int[] chains =
+        IntStream.rangeClosed(firsts, scans.size())
+            .filter(
+                i ->
+                    i == firsts
+                        || i == scans.size()
+                        || scans.get(i).chain() != scans.get(i - 1).chain())
+            .toArray();
+    return firsts == scans.size() ? List.of(alone) : List.of(alone, chains);
   }
 
   private int dataOffset() {
