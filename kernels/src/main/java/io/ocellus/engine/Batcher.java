@@ -23,8 +23,11 @@ final class Batcher<T> {
   private static final int SUCCESSES_TO_GROW = 4;
   private static final int MOST_ROWS = 4096;
 
-  /** Scratch and intermediate images take about this multiple of what crosses the bus. */
-  private static final int DEVICE_BYTES_PER_HOST_BYTE = 8;
+  /**
+   * A JPEG's scratch and images take about this multiple of its file. With less, batches get too
+   * short to hide the wait for a turn on a card that executors share.
+   */
+  private static final int DEVICE_BYTES_PER_HOST_BYTE = 16;
 
   private final Pipeline pipeline;
   private final BitSet wantedNodes;

@@ -25,7 +25,7 @@ public enum Setting {
       "batchBytes",
       mebibytes(EngineOptions.DEFAULTS.batchBytes()),
       "Bounds a batch's rows on the heap and its copies to and from the device. On the device it"
-          + " may take eight times as much. A task has two batches under way, and a larger row"
+          + " may take 16 times as much. A task has two batches under way, and a larger row"
           + " makes a batch of its own."),
   DEVICE_MEMORY(
       "deviceMemory",
