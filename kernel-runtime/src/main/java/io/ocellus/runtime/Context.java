@@ -158,6 +158,7 @@ public final class Context {
    * process when two launches of one kernel overlap.
    */
   private Queue laneQueue() {
+    Faults.at(Faults.Call.QUEUE);
     return device.type() == Device.Type.CPU ? ownQueue : newQueue();
   }
 

@@ -42,6 +42,11 @@ public final class Event implements AutoCloseable {
     }
   }
 
+  /** Blocks until the command has ended, well or not. It is for when {@link #await} has failed. */
+  public void outlast() {
+    CL.clWaitForEvents(1, new cl_event[] {handle});
+  }
+
   /** How long the command ran on the device. It must have ended, and not by failing. */
   public long nanos() {
     return time(CL.CL_PROFILING_COMMAND_END) - time(CL.CL_PROFILING_COMMAND_START);

@@ -9,12 +9,16 @@ public final class Faults {
   /** The kinds of call, each with the code that a driver gives when it fails. */
   public enum Call {
     CONTEXT(CL.CL_DEVICE_NOT_AVAILABLE),
+    /** Getting a queue for a new lane. */
+    QUEUE(CL.CL_OUT_OF_HOST_MEMORY),
     ALLOCATE(CL.CL_MEM_OBJECT_ALLOCATION_FAILURE),
+    MAP(CL.CL_MAP_FAILURE),
     BUILD(CL.CL_BUILD_PROGRAM_FAILURE),
     /** NVIDIA's driver allocates at a buffer's first use. */
     WRITE(CL.CL_MEM_OBJECT_ALLOCATION_FAILURE),
     ENQUEUE(CL.CL_OUT_OF_RESOURCES),
     READ(CL.CL_OUT_OF_RESOURCES),
+    FLUSH(CL.CL_OUT_OF_RESOURCES),
     WAIT(CL.CL_INVALID_COMMAND_QUEUE);
 
     private final int code;

@@ -18,6 +18,7 @@ public final class PinnedBuffer implements Block {
         new DeviceBuffer(context, CL.CL_MEM_READ_WRITE | CL.CL_MEM_ALLOC_HOST_PTR, bytes);
     long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
     try {
+      Faults.at(Faults.Call.MAP);
       this.memory =
           created(
                   "clEnqueueMapBuffer",

@@ -48,6 +48,7 @@ public final class Queue implements AutoCloseable {
 
   /** Starts what has been enqueued. */
   public void flush() {
+    Faults.at(Faults.Call.FLUSH);
     check("clFlush", CL.clFlush(handle));
   }
 

@@ -26,7 +26,7 @@ final class Commands {
       }
     } catch (OpenClException e) {
       // Those that follow may still be using the batch's memory.
-      open.get(open.size() - 1).event().await();
+      open.get(open.size() - 1).event().outlast();
       throw e;
     } finally {
       open.forEach(command -> command.event().close());

@@ -47,11 +47,11 @@ final class Recovery {
    * Throws if the run cannot go on.
    *
    * @param context null if none could be made
-   * @param rows of the batch that failed
+   * @param rows of the batch that failed; 0 if it came to none
    */
   Step after(OpenClException failure, @Nullable Context context, int rows) {
     counts.add(Counter.RETRIES, 1);
-    return failure.isOutOfMemory() && context != null
+    return failure.isOutOfMemory() && context != null && rows > 0
         ? afterOutOfMemory(failure, context, rows)
         : afterFault(failure, context);
   }

@@ -21,10 +21,13 @@ import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import io.ocellus.testing.Runs;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,6 +43,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(120)
 class FaultsTest {
   private static final Pipeline PYR_DOWN = Runs.of(new PyrDown(), 0, new Reader.Pixels());
+  private static final Set<Call> MADE_ONCE = Set.of(Call.CONTEXT, Call.QUEUE, Call.MAP, Call.BUILD);
 
   private final Random random = new Random(8);
   private final List<Image> images =
@@ -47,8 +51,8 @@ class FaultsTest {
           .mapToObj(i -> Pictures.noise(random, new Shape(200 + i, 300, 1, Depth.U8)))
           .toList();
   private final Card card = new Card(Devices.find().usable(Device.Type.CPU).get(0));
-  private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
-  private final List<String> warnings = new ArrayList<>();
+  private final Map<Counter, Long> counts = new ConcurrentHashMap<>();
+  private final List<String> warnings = new CopyOnWriteArrayList<>();
 
   @BeforeEach
   @AfterEach
@@ -62,7 +66,7 @@ class FaultsTest {
   @ParameterizedTest
   @EnumSource(Call.class)
   void oneFaultAnywhereCostsOnlyARetry(Call call) {
-    for (int nth : call == Call.CONTEXT || call == Call.BUILD ? List.of(1) : List.of(1, 2, 3)) {
+    for (int nth : MADE_ONCE.contains(call) ? List.of(1) : List.of(1, 2, 3)) {
       retiringTheContextsLeavesNoHandle();
       AtomicInteger calls = new AtomicInteger();
       Faults.inject(each -> each == call && calls.incrementAndGet() == nth);
@@ -120,6 +124,22 @@ class FaultsTest {
   }
 
   @Test
+  void tasksThatMeetFaultsTogetherGiveExactRowsOrAClearError() {
+    Faults.inject(call -> random.nextInt(40) == 0);
+    int contexts = Context.createdCount();
+    List<CompletableFuture<Long>> tasks =
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> IntStream.range(0, 8).filter(i -> endsExact()).count(),
+                        task -> new Thread(task).start()))
+            .limit(4)
+            .toList();
+    assertThat(tasks.stream().mapToLong(CompletableFuture::join).sum()).isGreaterThan(8);
+    assertThat(Context.createdCount()).isGreaterThan(contexts + 2);
+  }
+
+  @Test
   void underGpuAnImageBeyondTheBudgetFailsAlone() {
     Image giant = Image.zeros(new Shape(2500, 2000, 1, Depth.U8));
     try (Run<Image> run = start(DeviceChoice.GPU, List.of(images.get(0), giant, images.get(1)))) {
@@ -156,6 +176,16 @@ class FaultsTest {
     card.rest("it failed");
     assertThat(Stream.generate(() -> new Engine(Runs.OPTIONS, options -> cards).card()).limit(2))
         .containsExactlyInAnyOrder(cards.get(1), cards.get(2));
+  }
+
+  private boolean endsExact() {
+    try {
+      assertExact(DeviceChoice.GPU);
+      return true;
+    } catch (DeviceFaultException e) {
+      assertThat(e).hasMessageContaining("an injected fault");
+      return false;
+    }
   }
 
   private void assertExact(DeviceChoice choice) {

@@ -34,7 +34,12 @@ record Soak(SparkSession spark, PrintWriter out) {
 
   /** Where faults are injected, each round fails one allocation and one call of these in turn. */
   private static final List<Faults.Call> FAILING =
-      List.of(Faults.Call.WRITE, Faults.Call.ENQUEUE, Faults.Call.READ, Faults.Call.WAIT);
+      List.of(
+          Faults.Call.WRITE,
+          Faults.Call.ENQUEUE,
+          Faults.Call.READ,
+          Faults.Call.FLUSH,
+          Faults.Call.WAIT);
 
   private static final int CALLS_BEFORE_A_FAULT = 20;
 
@@ -69,13 +74,14 @@ record Soak(SparkSession spark, PrintWriter out) {
         System.gc();
         out.printf(
             Locale.ROOT,
-            "round %d: %,d exact in %.1f s, %d faults so far; heap %d MiB, native %d MiB, %s%n",
+            "round %d: %,d exact in %.1f s, %d faults so far; heap %d MiB, native %d MiB (%d of classes and compiled code), %s%n",
             round,
             counts.getLong(0),
             seconds,
             faults.sum(),
             ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
             nativeBytes() >> 20,
+            ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getCommitted() >> 20,
             Resources.now().words());
       }
     } finally {
