@@ -11,9 +11,14 @@ import java.nio.ByteBuffer;
 final class MaskRuns {
   private static final int ADLER_MODULUS = 65521;
 
+  /** Borders are gathered and then used in loops of their own, whose state stays in registers. */
+  private static final int GATHERED = 1024;
+
   private final RunDeflater deflater = new RunDeflater();
-  private int runStart;
-  private int isWhite;
+
+  /** Where runs start: a black one, a white one, and so on. */
+  private final int[] borders = new int[GATHERED + Long.SIZE + 2];
+
   private long whites;
   private long twiceSumOfWhitePositions;
 
@@ -24,33 +29,50 @@ final class MaskRuns {
     int lineBytes = mask.shape().width() + 1;
     int stride = mask.shape().rowBytes();
     int total = Math.multiplyExact(lineBytes, mask.shape().height());
+    int count = 1;
     for (int y = 0; y < mask.shape().height(); y++) {
-      for (int i = 0; i < stride; i += Long.BYTES) {
-        runs.addWord(Bytes.getLong(mask.data(), y * stride + i), y * lineBytes + 1 + 8 * i);
-      }
-      if (runs.isWhite == 1) {
-        runs.endRun((y + 1) * lineBytes);
-      }
+      count = runs.addLine(mask.data(), y * stride, stride, y * lineBytes + 1, count);
     }
-    if (runs.runStart < total) {
-      runs.endRun(total);
+    runs.addPairs(count);
+    if (runs.borders[0] < total) {
+      runs.deflater.add(0, total - runs.borders[0]);
     }
     return runs.deflater.finish(runs.checksum(total));
   }
 
-  private void addWord(long pixels, int position) {
-    for (long changes = pixels ^ (pixels << 1 | isWhite); changes != 0; changes &= changes - 1) {
-      endRun(position + Long.numberOfTrailingZeros(changes));
+  /** Takes and returns the number of borders that wait. */
+  private int addLine(byte[] bits, int offset, int stride, int position, int waiting) {
+    int count = waiting;
+    long wasWhite = 0;
+    for (int i = 0; i < stride; i += Long.BYTES) {
+      if (count > GATHERED) {
+        count = addPairs(count);
+      }
+      long pixels = Bytes.getLong(bits, offset + i);
+      for (long changes = pixels ^ (pixels << 1 | wasWhite); changes != 0; changes &= changes - 1) {
+        borders[count++] = position + 8 * i + Long.numberOfTrailingZeros(changes);
+      }
+      wasWhite = pixels >>> 63;
     }
+    borders[count] = position + 8 * stride;
+    return count + (int) wasWhite;
   }
 
-  private void endRun(int end) {
-    int white = (end - runStart) & -isWhite;
-    deflater.add(255 * isWhite, end - runStart);
-    whites += white;
-    twiceSumOfWhitePositions += white * (runStart + (end - 1L));
-    runStart = end;
-    isWhite ^= 1;
+  /** Adds the whole pairs of a black and a white run, and returns how many borders are left. */
+  private int addPairs(int count) {
+    int last = (count - 1) & ~1;
+    deflater.addBlackAndWhite(borders, last);
+    long pixels = 0;
+    long positions = 0;
+    for (int i = 2; i <= last; i += 2) {
+      int white = borders[i] - borders[i - 1];
+      pixels += white;
+      positions += white * (borders[i - 1] + (borders[i] - 1L));
+    }
+    whites += pixels;
+    twiceSumOfWhitePositions += positions;
+    System.arraycopy(borders, last, borders, 0, count - last);
+    return count - last;
   }
 
   /** Adler-32's second sum counts each byte once for every position from its own to the end. */

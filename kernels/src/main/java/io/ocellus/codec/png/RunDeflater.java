@@ -35,7 +35,6 @@ final class RunDeflater {
   private int bitCount;
 
   void add(byte[] bytes, int length) {
-
     int at = 0;
     while (at + 2 * Long.BYTES <= length) {
       long word = Bytes.getLong(bytes, at);
@@ -68,12 +67,43 @@ final class RunDeflater {
       endBlockIfFull();
       tokens[count++] = REPEAT + LONGEST_REPEAT;
     }
-    // Up to two more literals, or else a repeat. A branch here could not be predicted.
-    int isShort = (left - SHORTEST_REPEAT) >> 31;
-    tokens[count] = (char) ((literal & isShort) | ((REPEAT + left) & ~isShort));
-    tokens[count + 1] = literal;
-    count += 1 + ((left - 1) & isShort);
+    count = repeat(count, literal, left);
     endBlockIfFull();
+  }
+
+  /** Adds runs of 0 and of 255 in turn, each from one border to the next. */
+  void addBlackAndWhite(int[] borders, int runs) {
+    for (int run = addShortRuns(borders, 0, runs);
+        run < runs;
+        run = addShortRuns(borders, run + 1, runs)) {
+      add(255 * (run & 1), borders[run + 1] - borders[run]);
+    }
+  }
+
+  /** Stops at a run that is long or might fill the block, and returns its number. */
+  private int addShortRuns(int[] borders, int first, int runs) {
+    int at = count;
+    int end = Math.min(runs, first + (BLOCK_TOKENS - 1 - at) / SHORTEST_REPEAT);
+    int run = first;
+    for (; run < end; run++) {
+      int left = borders[run + 1] - borders[run] - 1;
+      if (left > LONGEST_REPEAT) {
+        break;
+      }
+      char literal = (char) (-(run & 1) & 255);
+      tokens[at] = literal;
+      at = repeat(at + 1, literal, left);
+    }
+    count = at;
+    return run;
+  }
+
+  /** Up to two more literals, or else a repeat. A branch here could not be predicted. */
+  private int repeat(int at, char literal, int times) {
+    int isShort = (times - SHORTEST_REPEAT) >> 31;
+    tokens[at] = (char) ((literal & isShort) | ((REPEAT + times) & ~isShort));
+    tokens[at + 1] = literal;
+    return at + 1 + ((times - 1) & isShort);
   }
 
   /** Takes the Adler-32 of all the bytes. */
