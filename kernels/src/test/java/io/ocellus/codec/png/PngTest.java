@@ -102,6 +102,13 @@ class PngTest {
   void twoLevelImagesOfAnySizeComeBack() {
     List<Image> images = new ArrayList<>(Pictures.awkward(random, 1, Depth.U8));
     images.add(Pictures.waves(random, new Shape(3000, 2000, 1, Depth.U8)));
+    for (int width : new int[] {64, 1023, 1088, 2177}) {
+      Image stripes = Image.zeros(new Shape(width, 40, 1, Depth.U8));
+      for (int i = 1; i < stripes.data().length; i += 2) {
+        stripes.data()[i] = -1;
+      }
+      images.add(stripes);
+    }
     for (Image image : images) {
       for (int threshold : new int[] {-1, 100, 255}) {
         Image twoLevels =
