@@ -24,10 +24,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,7 +43,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(120)
 class FaultsTest {
   private static final Pipeline PYR_DOWN = Runs.of(new PyrDown(), 0, new Reader.Pixels());
-  private static final Set<Call> MADE_ONCE = Set.of(Call.CONTEXT, Call.QUEUE, Call.MAP, Call.BUILD);
+
+  /** The calls that a run makes fewer than three times. */
+  private static final Map<Call, Integer> RARE =
+      Map.of(Call.CONTEXT, 1, Call.BUILD, 1, Call.QUEUE, 2, Call.MAP, 2);
 
   private final Random random = new Random(8);
   private final List<Image> images =
@@ -66,7 +69,7 @@ class FaultsTest {
   @ParameterizedTest
   @EnumSource(Call.class)
   void oneFaultAnywhereCostsOnlyARetry(Call call) {
-    for (int nth : MADE_ONCE.contains(call) ? List.of(1) : List.of(1, 2, 3)) {
+    for (int nth : IntStream.rangeClosed(1, RARE.getOrDefault(call, 3)).toArray()) {
       retiringTheContextsLeavesNoHandle();
       AtomicInteger calls = new AtomicInteger();
       Faults.inject(each -> each == call && calls.incrementAndGet() == nth);
@@ -131,8 +134,9 @@ class FaultsTest {
         Stream.generate(
                 () ->
                     CompletableFuture.supplyAsync(
-                        () -> IntStream.range(0, 8).filter(i -> endsExact()).count(),
-                        task -> new Thread(task).start()))
+                            () -> IntStream.range(0, 8).filter(i -> endsExact()).count(),
+                            task -> new Thread(task).start())
+                        .orTimeout(100, TimeUnit.SECONDS))
             .limit(4)
             .toList();
     assertThat(tasks.stream().mapToLong(CompletableFuture::join).sum()).isGreaterThan(8);

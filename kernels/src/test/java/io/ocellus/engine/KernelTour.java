@@ -1,5 +1,6 @@
 package io.ocellus.engine;
 
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_QUALITY;
 
 import io.ocellus.codec.DecodeMode;
@@ -184,6 +185,13 @@ final class KernelTour {
             Pictures.noise(random, new Shape(160, 144, 1, Depth.U8)),
             IMWRITE_JPEG_QUALITY,
             100));
+    // Enough blocks that the progressive kernel's rounds overlap and its ring wraps.
+    files.add(
+        OpenCv.encode(
+            ".jpg",
+            Pictures.waves(random, new Shape(136, 136, 1, Depth.U8)),
+            IMWRITE_JPEG_PROGRESSIVE,
+            1));
     int half = files.size() / 2;
     compare(Runs.decoding(DecodeMode.COLOR), Runs.rowsOf(files.subList(0, half)));
     compare(Runs.decoding(DecodeMode.GRAY), Runs.rowsOf(files.subList(half, files.size())));
