@@ -1,4 +1,4 @@
-"""Times everyday jobs in Ocellus and in PySpark with OpenCV, and prints a line of CSV for each.
+"""Times everyday jobs in Ocellus and in PySpark with OpenCV or Pillow, and prints a line of CSV for each.
 
 It needs a session with Ocellus, and opencv_peer.py among the --py-files.
 """
@@ -35,6 +35,8 @@ THUMBNAIL = ["img_encode(img_resize_shorter(content, 256, 'area'), 'jpeg')"]
 PAIR = [f"img_encode({SQUARE}, 'jpeg')", f"img_encode(img_canny({SQUARE}, 100, 200))"]
 PYRAMID = [f"img_encode(img_gaussian_pyramid(content, 4)[{level}])" for level in (1, 2, 3)]
 TENSOR = ["img_to_tensor(img_center_crop(img_resize_shorter(content, 256), 224, 224), 0.5, 0.5)"]
+CLIP_SQUARE = "img_center_crop(img_resize_shorter(content, 224, 'pil_bicubic'), 224, 224)"
+CLIP_TENSOR = [f"img_to_tensor({CLIP_SQUARE}, 0.5, 0.5)"]
 
 
 class Job(NamedTuple):
@@ -53,6 +55,7 @@ JOBS = [
     Job("ControlNet pairs", "web JPEG", 16_000, PAIR, peer.pair),
     Job("pyramid as PNG", "web JPEG", 16_000, PYRAMID, peer.pyramid),
     Job("tensors", "web JPEG", 16_000, TENSOR, peer.tensor, sink="noop"),
+    Job("tensors as Pillow makes them", "web JPEG", 16_000, CLIP_TENSOR, peer.clip, sink="noop"),
     Job("edges as 1-bit PNG", "12 MP JPEG", 640, EDGES, peer.edges),
     Job("JPEG thumbnails", "12 MP JPEG", 640, THUMBNAIL, peer.thumbnail),
     Job("JPEG thumbnails", "2 MP progressive", 3_200, THUMBNAIL, peer.thumbnail),

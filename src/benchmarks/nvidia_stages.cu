@@ -1,69 +1,25 @@
-// NVIDIA's own libraries on the stages of `ocellus bench`, and the card's copy bandwidth.
+// NVIDIA's own libraries on the stages of `ocellus bench`.
 //
 //   nvcc -O2 -std=c++17 nvidia_stages.cu -lnppif -lnppc -lnvjpeg -o nvidia_stages
-//   ./nvidia_stages canny PICTURE.pgm | jpeg BASELINE.jpg... | encode PICTURE.ppm | copy
+//   ./nvidia_stages canny PICTURE.pgm | jpeg BASELINE.jpg... | encode PICTURE.ppm
 #include <npp.h>
 #include <nvjpeg.h>
 
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <fstream>
-#include <functional>
 #include <future>
-#include <sstream>
-#include <string>
-#include <vector>
 
-#define MUST(call)                                       \
-  if (int status = (call)) {                             \
-    fprintf(stderr, "%s gave %d\n", #call, status);      \
-    exit(1);                                             \
-  }
-
-static std::string contents(const char* path) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return bytes.str();
-}
-
-static unsigned char* on_card(size_t bytes) {
-  unsigned char* memory;
-  MUST(cudaMalloc(&memory, bytes));
-  return memory;
-}
-
-// How often a second the work can be done, after once to warm up.
-static double per_second(const std::function<void()>& work) {
-  using Clock = std::chrono::steady_clock;
-  work();
-  const auto start = Clock::now();
-  std::chrono::duration<double> spent{};
-  int count = 0;
-  for (; spent.count() < 1; spent = Clock::now() - start, count++) work();
-  return count / spent.count();
-}
+#include "timing.h"
 
 static void canny(const char* path, int streams) {
   const std::string pgm = contents(path);
   NppiSize size;
   MUST(sscanf(pgm.c_str(), "P5 %d %d", &size.width, &size.height) != 2);
   const size_t pixels = (size_t)size.width * size.height;
-  cudaDeviceProp card;
-  MUST(cudaGetDeviceProperties(&card, 0));
   int scratch_bytes;
   MUST(nppiFilterCannyBorderGetBufferSize(size, &scratch_bytes));
 
   std::vector<std::function<void()>> calls;
   for (int i = 0; i < streams; i++) {
-    NppStreamContext context{};
-    MUST(cudaStreamCreate(&context.hStream));
-    context.nMultiProcessorCount = card.multiProcessorCount;
-    context.nMaxThreadsPerMultiProcessor = card.maxThreadsPerMultiProcessor;
-    context.nMaxThreadsPerBlock = card.maxThreadsPerBlock;
-    context.nSharedMemPerBlock = card.sharedMemPerBlock;
-    context.nCudaDevAttrComputeCapabilityMajor = card.major;
-    context.nCudaDevAttrComputeCapabilityMinor = card.minor;
+    const NppStreamContext context = new_stream();
     unsigned char *source = on_card(pixels), *edges = on_card(pixels), *scratch = on_card(scratch_bytes);
     MUST(cudaMemcpy(source, pgm.data() + pgm.size() - pixels, pixels, cudaMemcpyHostToDevice));
     calls.push_back([=] {
@@ -167,16 +123,6 @@ static void encode(const char* path, int threads, int streams) {
          side_by_side(works) * streams);
 }
 
-static void copy() {
-  const size_t bytes = 1 << 30;
-  unsigned char *from = on_card(bytes), *to = on_card(bytes);
-  const double rate = per_second([&] {
-    MUST(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice));
-    MUST(cudaDeviceSynchronize());
-  });
-  printf("copy, read plus written: %.0f GB/s\n", 2 * rate * bytes / 1e9);
-}
-
 int main(int count, char** words) {
   setlinebuf(stdout);
   const std::string stage = count > 1 ? words[1] : "";
@@ -191,10 +137,8 @@ int main(int count, char** words) {
     for (int threads : {1, 4, 8}) {
       for (int streams : {1, 4}) encode(words[2], threads, streams);
     }
-  } else if (stage == "copy") {
-    copy();
   } else {
-    fprintf(stderr, "usage: nvidia_stages canny PICTURE.pgm | jpeg BASELINE.jpg... | encode PICTURE.ppm | copy\n");
+    fprintf(stderr, "usage: nvidia_stages canny PICTURE.pgm | jpeg BASELINE.jpg... | encode PICTURE.ppm\n");
     return 2;
   }
 }

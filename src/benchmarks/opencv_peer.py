@@ -1,11 +1,13 @@
-"""The everyday jobs as an OpenCV user writes them. Each takes a file and gives a row's columns."""
+"""The everyday jobs as a user of OpenCV or Pillow writes them. Each takes a file and gives a row's columns."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import cv2
 import numpy as np
 import pyarrow as pa
+from PIL import Image
 
 Pixels = Any
 Work = Callable[[Any], list[bytes]]
@@ -60,11 +62,21 @@ def pyramid(file: Any) -> list[bytes]:
     return files
 
 
+def normalised(planes: Pixels) -> list[bytes]:
+    levels = (np.arange(256) / 127.5 - 1).astype(np.float32)
+    return [cv2.LUT(np.ascontiguousarray(planes).reshape(-1, 224), levels).tobytes()]
+
+
 def tensor(file: Any) -> list[bytes]:
     square = central_square(with_shorter_side(decode(file), 256), 224)
-    planes = np.ascontiguousarray(square.transpose(2, 0, 1)[::-1])
-    levels = (np.arange(256) / 127.5 - 1).astype(np.float32)
-    return [cv2.LUT(planes.reshape(-1, 224), levels).tobytes()]
+    return normalised(square.transpose(2, 0, 1)[::-1])
+
+
+def clip(file: Any) -> list[bytes]:
+    photo = Image.open(io.BytesIO(file)).convert("RGB")
+    width, height = (side * 224 // min(photo.size) for side in photo.size)
+    resized = np.asarray(photo.resize((width, height), Image.Resampling.BICUBIC))
+    return normalised(central_square(resized, 224).transpose(2, 0, 1))
 
 
 def over_batches(work: Work, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

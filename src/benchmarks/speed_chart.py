@@ -17,7 +17,7 @@ def chart(ratios: dict[str, float]) -> str:
     bottom = TOP + LINE * len(ratios)
     peer = round(BARS_LEFT + scale)
     mean = geometric_mean(ratios.values())
-    title = f"Times as fast as PySpark with OpenCV; the geometric mean is {mean:.1f}"
+    title = f"Times as fast as PySpark with OpenCV or Pillow; the geometric mean is {mean:.1f}"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + LINE}"'
         ' font-family="sans-serif" font-size="14">',

@@ -4,6 +4,9 @@ import static io.ocellus.function.Parameter.image;
 import static io.ocellus.function.Parameter.number;
 import static io.ocellus.function.Parameter.oddOrZero;
 
+import io.ocellus.device.Plane;
+import io.ocellus.device.Recorder;
+import io.ocellus.device.WindowTiles;
 import io.ocellus.function.Family;
 import io.ocellus.function.FunctionSpec;
 import io.ocellus.image.Border;
@@ -34,6 +37,16 @@ public record GaussianBlur(int size) implements Separable {
               Type.IMAGE,
               call -> call.apply(new GaussianBlur(call.integer("size")), call.image(), "sigma"));
 
+  /** The kernel has every tap of every sample written out, so its code grows with the window. */
+  private static final int LARGEST_IN_TILES = 31;
+
+  private static final WindowTiles TILES =
+      new WindowTiles(
+          WindowTiles.program(GaussianBlur.class, "pairs.cl", "gaussian_tiles.cl"),
+          "gaussian_tiles",
+          Depth.U16,
+          1);
+
   @Override
   public void check(double[] numbers) {
     if (!Double.isFinite(numbers[0]) || (size == 0 && !(numbers[0] > 0 && numbers[0] <= 42))) {
@@ -52,9 +65,7 @@ public record GaussianBlur(int size) implements Separable {
   @Override
   public Filter filter(List<Shape> inputs, double[] numbers, Shape output) {
     Depth depth = output.depth();
-    int sigmas = depth == Depth.U8 ? 6 : 8;
-    Bell bell =
-        new Bell(size > 0 ? size : (int) Math.rint(sigmas * numbers[0] + 1) | 1, numbers[0]);
+    Bell bell = bell(depth, numbers[0]);
     int[] weights = depth == Depth.F32 ? bell.floats() : bell.wholes(1 << depth.bits());
     Taps across = Taps.sliding(weights, Border.REFLECT101, output.width());
     Taps down = Taps.sliding(weights, Border.REFLECT101, output.height());
@@ -63,5 +74,31 @@ public record GaussianBlur(int size) implements Separable {
       case U16 -> new Filter(across, down, Filter.Arithmetic.LONG, 0, 0, 0);
       default -> Filter.rounding(across, down, 16);
     };
+  }
+
+  @Override
+  public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    Bell bell = bell(output.shape().depth(), numbers[0]);
+    int count = bell.count();
+    if (count > LARGEST_IN_TILES || !TILES.takes(output.shape(), count, count)) {
+      Separable.super.onDevice(inputs, numbers, output, recorder);
+      return;
+    }
+    // A sigma that differs by row gives many sizes, and each would be compiled.
+    int window = size > 0 ? size : Integer.highestOneBit(count) * 2 - 1;
+    int[] weights =
+        recorder.once(List.of(bell, window), () -> centred(bell, window), made -> 4L * made.length);
+    TILES.launch(recorder, inputs.get(0), output, window, window, Border.REFLECT101, weights);
+  }
+
+  private static int[] centred(Bell bell, int window) {
+    int[] weights = new int[window];
+    System.arraycopy(bell.wholes(256), 0, weights, (window - bell.count()) / 2, bell.count());
+    return weights;
+  }
+
+  private Bell bell(Depth depth, double sigma) {
+    int sigmas = depth == Depth.U8 ? 6 : 8;
+    return new Bell(size > 0 ? size : (int) Math.rint(sigmas * sigma + 1) | 1, sigma);
   }
 }

@@ -1,8 +1,10 @@
 package io.ocellus.ops.geometry;
 
 import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.PixelRuns;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
+import io.ocellus.device.Span;
 import io.ocellus.graph.Operator;
 import io.ocellus.image.Border;
 import io.ocellus.image.Image;
@@ -28,8 +30,20 @@ public interface Gather extends Operator {
   }
 
   ProgramSource PROGRAM = DeviceKernel.program(Gather.class, "gather.cl");
+  ProgramSource IN_RUNS = DeviceKernel.program(Gather.class, PixelRuns.FILE, "gather_runs.cl");
+
+  /** A run is held in registers. */
+  int MOST_CHANNELS_IN_RUNS = 4;
 
   Maps maps(Shape input, double[] numbers, Shape output);
+
+  /**
+   * Whether the map of columns skips none and mostly repeats none, so that a run can be told by its
+   * ends.
+   */
+  default boolean keepsNeighbours() {
+    return true;
+  }
 
   @Override
   default void onHost(List<Image> inputs, double[] numbers, Image output) {
@@ -71,15 +85,19 @@ public interface Gather extends Operator {
   default void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
     Shape shape = output.shape();
     Maps maps = maps(inputs.get(0).shape(), numbers, shape);
-    recorder.perSample(
-        new DeviceKernel(
-            PROGRAM.define("SAMPLE", DeviceKernel.bitsType(shape.depth())), "gather", 256),
-        shape.samples(),
-        inputs.get(0),
-        output,
-        recorder.upload(shape.width(), maps.column()),
-        recorder.upload(shape.height(), maps.line()),
-        recorder.upload(shape.channels(), maps.fill()),
-        shape.channels());
+    Span columns = recorder.upload(shape.width(), maps.column());
+    Span lines = recorder.upload(shape.height(), maps.line());
+    Span fill = recorder.upload(shape.channels(), maps.fill());
+    String sample = DeviceKernel.bitsType(shape.depth());
+    if (keepsNeighbours() && shape.channels() <= MOST_CHANNELS_IN_RUNS) {
+      ProgramSource program =
+          IN_RUNS.define("SAMPLE", sample).define("PIXEL_BYTES", shape.pixelBytes());
+      PixelRuns.launch(
+          recorder, program, "gather_runs", output, inputs.get(0), columns, lines, fill);
+    } else {
+      DeviceKernel kernel = new DeviceKernel(PROGRAM.define("SAMPLE", sample), "gather", 256);
+      recorder.perSample(
+          kernel, shape.samples(), inputs.get(0), output, columns, lines, fill, shape.channels());
+    }
   }
 }

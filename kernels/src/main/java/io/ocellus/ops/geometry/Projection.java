@@ -99,9 +99,10 @@ interface Projection {
       return recorder.upload(
           (m.length + 1L) * Double.BYTES,
           (buffer, position) -> {
-            for (int i = 0; i <= m.length; i++) {
-              buffer.putDouble(position + i * Double.BYTES, i < m.length ? m[i] : block);
+            for (int i = 0; i < m.length; i++) {
+              buffer.putDouble(position + i * Double.BYTES, m[i]);
             }
+            buffer.putInt(position + m.length * Double.BYTES, block);
           });
     }
 

@@ -6,6 +6,7 @@ import static io.ocellus.function.Parameter.side;
 import static io.ocellus.function.Parameter.word;
 
 import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.PixelRuns;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
 import io.ocellus.function.Family;
@@ -47,10 +48,11 @@ public record Warp(boolean isPerspective, boolean isLinear, Border border) imple
   /** OpenCV holds a position in a short. */
   private static final int LONGEST_SIDE = Short.MAX_VALUE - 1;
 
+  private static final int SQUARE = 32;
   private static final int STEPS = 1 << Projection.FRACTION_BITS;
 
   private static final ProgramSource PROGRAM =
-      DeviceKernel.program(Warp.class, DeviceKernel.SAMPLES, "warp.cl");
+      DeviceKernel.program(Warp.class, DeviceKernel.SAMPLES, PixelRuns.FILE, "warp.cl");
 
   @Override
   public void check(double[] numbers) {
@@ -97,16 +99,18 @@ public record Warp(boolean isPerspective, boolean isLinear, Border border) imple
             .define(
                 "SAMPLE", isLinear ? DeviceKernel.sampleType(depth) : DeviceKernel.bitsType(depth))
             .define("IS_PERSPECTIVE", isPerspective ? 1 : 0)
-            .define("IS_LINEAR", isLinear ? 1 : 0);
-    recorder.perSample(
-        new DeviceKernel(program, "warp", 256),
-        shape.pixels(),
+            .define("IS_LINEAR", isLinear ? 1 : 0)
+            .define("IN_RUNS", isLinear && depth == Depth.U8 && shape.channels() <= 4 ? 1 : 0)
+            .define("CHANNELS", shape.channels())
+            .define("SQUARE", SQUARE);
+    recorder.launch(
+        new DeviceKernel(program, "warp", 64),
+        Recorder.parts(shape.width(), SQUARE) * Recorder.parts(shape.height(), SQUARE),
         inputs.get(0),
         output,
         projection.upload(recorder),
         recorder.upload(fill.length, channel -> fill[channel]),
         recorder.doubt(),
-        shape.channels(),
         border.ordinal());
   }
 

@@ -30,7 +30,10 @@ public record ColorSpace(Space space, boolean isToBgr) implements Pointwise {
           .timedAs(
               "img_color(bgr, 'bgr', 'hsv')",
               "img_color(bgr, 'bgr', 'lab')",
-              "img_color(bgr, 'bgr', 'ycrcb')")
+              "img_color(bgr, 'bgr', 'ycrcb')",
+              "img_color(bgr, 'hsv', 'bgr')",
+              "img_color(bgr, 'lab', 'bgr')",
+              "img_color(bgr, 'ycrcb', 'bgr')")
           .gives(Type.IMAGE, ColorSpace::lower);
 
   /** In the order of the numbers in {@code color_space.cl}. */

@@ -3,6 +3,7 @@ package io.ocellus.ops.point;
 import static io.ocellus.function.Parameter.image;
 
 import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.PixelRuns;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
 import io.ocellus.function.Family;
@@ -40,7 +41,7 @@ public record ConcatDepth() implements Operator {
   private static final ProgramSource ONE_BY_ONE =
       DeviceKernel.program(ConcatDepth.class, "concat_one.cl");
   private static final ProgramSource PROGRAM =
-      DeviceKernel.program(ConcatDepth.class, "pixel_runs.cl", "concat_depth.cl");
+      DeviceKernel.program(ConcatDepth.class, PixelRuns.FILE, "concat_depth.cl");
 
   @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {

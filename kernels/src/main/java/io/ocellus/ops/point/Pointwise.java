@@ -1,6 +1,7 @@
 package io.ocellus.ops.point;
 
 import io.ocellus.device.DeviceKernel;
+import io.ocellus.device.PixelRuns;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
 import io.ocellus.graph.Operator;
@@ -34,7 +35,7 @@ interface Pointwise extends Operator {
   void line(List<Image> inputs, int[] parameters, int[] in, int[] out);
 
   static ProgramSource program(String file) {
-    return DeviceKernel.program(Pointwise.class, file, "pixel_runs.cl", "pointwise.cl");
+    return DeviceKernel.program(Pointwise.class, file, PixelRuns.FILE, "pointwise.cl");
   }
 
   @Override

@@ -168,4 +168,9 @@ public record Resize(String function, Method method, Sizing sizing) implements S
   private static Resize resize(Arguments call, Sizing sizing) {
     return new Resize(call.function().name(), call.choice("method", Method.class), sizing);
   }
+
+  @Override
+  public boolean keepsNeighbours() {
+    return false;
+  }
 }

@@ -6,6 +6,7 @@ import static io.ocellus.function.Parameter.odd;
 import io.ocellus.device.DeviceKernel;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
+import io.ocellus.device.WindowTiles;
 import io.ocellus.function.Family;
 import io.ocellus.function.FunctionSpec;
 import io.ocellus.graph.Operator;
@@ -33,6 +34,9 @@ public record MedianBlur(int size) implements Operator {
   private static final int LARGEST_FOR_WIDE_SAMPLES = 5;
   private static final ProgramSource PROGRAM =
       DeviceKernel.program(MedianBlur.class, "rank.cl", "median.cl");
+  private static final WindowTiles OF_THREE =
+      new WindowTiles(
+          WindowTiles.program(MedianBlur.class, "median_tiles.cl"), "median_tiles", Depth.U8, 3);
 
   @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {
@@ -45,6 +49,10 @@ public record MedianBlur(int size) implements Operator {
 
   @Override
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    if (size == 3 && OF_THREE.takes(output.shape(), size, size)) {
+      OF_THREE.launch(recorder, inputs.get(0), output, size, size, Border.REPLICATE);
+      return;
+    }
     recorder.perSample(
         new DeviceKernel(
             Ranks.define(PROGRAM, output.shape().depth()).define("SIZE", size), "median", 128),

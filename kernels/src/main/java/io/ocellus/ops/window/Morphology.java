@@ -7,6 +7,7 @@ import static io.ocellus.function.Parameter.word;
 import io.ocellus.device.DeviceKernel;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
+import io.ocellus.device.WindowTiles;
 import io.ocellus.function.Arguments;
 import io.ocellus.function.Family;
 import io.ocellus.function.FunctionSpec;
@@ -14,6 +15,9 @@ import io.ocellus.function.Parameter;
 import io.ocellus.function.Symbol;
 import io.ocellus.function.Symbol.Picture;
 import io.ocellus.graph.Operator;
+import io.ocellus.image.Border;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Footprint;
 import io.ocellus.image.Image;
 import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
@@ -77,12 +81,14 @@ public record Morphology(boolean erodes, int width, int height, Element element)
 
   private static final ProgramSource PROGRAM =
       DeviceKernel.program(Morphology.class, "rank.cl", "morphology.cl");
+  private static final ProgramSource TILES =
+      WindowTiles.program(Morphology.class, "morphology_tiles.cl");
+
+  /** Up to this area, one pass costs less than two. */
+  private static final int SMALL = 9;
 
   /** A call's window, and the names of the arguments that give its size. */
   private record Window(Arguments call, String across, String down) {
-    /** Up to this area, one pass costs less than two. */
-    private static final int SMALL = 9;
-
     Picture erode(Picture image) {
       return apply(true, image);
     }
@@ -92,15 +98,9 @@ public record Morphology(boolean erodes, int width, int height, Element element)
     }
 
     private Picture apply(boolean erodes, Picture image) {
-      int width = call.integer(across);
-      int height = call.integer(down);
       Element element = call.choice("shape", Element.class);
-      if (element != Element.RECT || width * height <= SMALL || width == 1 || height == 1) {
-        return call.apply(new Morphology(erodes, width, height, element), image);
-      }
       return call.apply(
-          new Morphology(erodes, 1, height, element),
-          call.apply(new Morphology(erodes, width, 1, element), image));
+          new Morphology(erodes, call.integer(across), call.integer(down), element), image);
     }
   }
 
@@ -111,10 +111,27 @@ public record Morphology(boolean erodes, int width, int height, Element element)
 
   @Override
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    WindowTiles tiles =
+        new WindowTiles(
+            TILES.define("EXTREME", erodes ? "min" : "max"), "morphology_tiles", Depth.U8, 1);
+    if (element == Element.RECT && tiles.takes(output.shape(), width, height)) {
+      // A rectangle holds the edge's pixel whenever it leaves the image, so copies of that change
+      // nothing.
+      tiles.launch(recorder, inputs.get(0), output, width, height, Border.REPLICATE);
+    } else if (takesTwoPasses()) {
+      Plane between = recorder.scratch(output.shape());
+      sized(width, 1).sampleBySample(inputs.get(0), between, recorder);
+      sized(1, height).sampleBySample(between, output, recorder);
+    } else {
+      sampleBySample(inputs.get(0), output, recorder);
+    }
+  }
+
+  private void sampleBySample(Plane input, Plane output, Recorder recorder) {
     recorder.perSample(
         new DeviceKernel(Ranks.define(PROGRAM, output.shape().depth()), "morphology", 256),
         output.shape().samples(),
-        inputs.get(0),
+        input,
         output,
         recorder.upload(height, this::reach),
         width,
@@ -124,7 +141,30 @@ public record Morphology(boolean erodes, int width, int height, Element element)
   }
 
   @Override
+  public Footprint hostScratch(List<Shape> inputs, Shape output) {
+    return takesTwoPasses() ? Footprint.of(output.bytes()) : Footprint.NONE;
+  }
+
+  @Override
   public void onHost(List<Image> inputs, double[] numbers, Image output) {
+    if (takesTwoPasses()) {
+      Image between = Image.zeros(output.shape());
+      sized(width, 1).lineByLine(inputs.get(0), between);
+      sized(1, height).lineByLine(between, output);
+    } else {
+      lineByLine(inputs.get(0), output);
+    }
+  }
+
+  private boolean takesTwoPasses() {
+    return element == Element.RECT && width * height > SMALL && width > 1 && height > 1;
+  }
+
+  private Morphology sized(int across, int down) {
+    return new Morphology(erodes, across, down, element);
+  }
+
+  private void lineByLine(Image input, Image output) {
     Shape shape = output.shape();
     int invert = erodes ? -1 : 0;
     int margin = width / 2 * shape.channels();
@@ -136,7 +176,7 @@ public record Morphology(boolean erodes, int width, int height, Element element)
       Arrays.fill(largest, Integer.MIN_VALUE);
       int top = y - height / 2;
       for (int j = Math.max(0, -top); j < Math.min(height, shape.height() - top); j++) {
-        Samples.read(inputs.get(0), top + j, line, margin);
+        Samples.read(input, top + j, line, margin);
         Ranks.convert(shape.depth(), line, margin, margin + shifted.length);
         for (int dx = -reach(j), last = Math.min(reach(j), (width - 1) / 2); dx <= last; dx++) {
           System.arraycopy(line, margin + dx * shape.channels(), shifted, 0, shifted.length);

@@ -3,7 +3,10 @@
 
 HELPER int descale(int value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
 
-HELPER int nearest(int dividend, int divisor) { return divisor == 0 ? 0 : (dividend + divisor / 2) / divisor; }
+HELPER int nearest(int dividend, int divisor) { return (dividend + divisor / 2) / divisor; }
+
+// As `nearest`, for a byte. No such quotient is within three ulps of a half, so any device's division will do.
+HELPER int share(float dividend, int divisor) { return convert_int_rte(dividend / max(divisor, 1)); }
 
 HELPER int primary(int turn, int saturation, int value) {
   return nearest(value * (255 * 30 - saturation * clamp(min(turn % 180, 120 - turn % 180), 0, 30)), 255 * 30);
@@ -19,9 +22,9 @@ MAP_PIXEL {
   int result[] = {a, b, c};
 #if CONVERSION == 2  // to HSV
   const int value = max(a, max(b, c)), spread = value - min(a, min(b, c));
-  const int hue = descale((value == c ? b - a : value == b ? a - c + 2 * spread : c - b + 4 * spread) * nearest(30 << 12, spread), 12);
+  const int hue = descale((value == c ? b - a : value == b ? a - c + 2 * spread : c - b + 4 * spread) * share(30 << 12, spread), 12);
   result[0] = hue < 0 ? hue + 180 : hue;
-  result[1] = descale(spread * nearest(255 << 12, value), 12);
+  result[1] = descale(spread * share(255 << 12, value), 12);
   result[2] = value;
 #elif CONVERSION == 3
   for (int i = 0; i < 3; i++) result[i] = primary(a + 30 + 60 * i, b, c);

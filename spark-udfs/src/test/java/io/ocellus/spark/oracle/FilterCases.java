@@ -12,7 +12,12 @@ import static org.bytedeco.opencv.global.opencv_imgproc.getStructuringElement;
 import static org.bytedeco.opencv.global.opencv_imgproc.medianBlur;
 
 import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.testing.Pictures;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
 import org.bytedeco.opencv.opencv_core.Size;
 
 final class FilterCases extends Cases {
@@ -44,6 +49,25 @@ final class FilterCases extends Cases {
           NONE,
           (in, out, n) -> blur(in, out, new Size(size, size)));
     }
+    // Three tiles across, of which the last is narrower than a window.
+    add("img_box_blur(img, 35)", 3, Depth.U8, NONE, (in, out, n) -> blur(in, out, new Size(35, 35)))
+        .alsoOn(wide(514, 3));
+    add(
+            "img_gaussian_blur(img, 5)",
+            4,
+            Depth.U8,
+            NONE,
+            (in, out, n) -> GaussianBlur(in, out, new Size(5, 5), 0))
+        .alsoOn(wide(385, 4));
+    add("img_median_blur(img, 3)", 1, Depth.U8, NONE, (in, out, n) -> medianBlur(in, out, 3))
+        .alsoOn(wide(1537, 1));
+    add(
+            "img_erode(img, 20)",
+            2,
+            Depth.U8,
+            NONE,
+            (in, out, n) -> erode(in, out, getStructuringElement(0, new Size(20, 20))))
+        .alsoOn(wide(771, 2));
     for (int size : new int[] {3, 7}) {
       add(
           "img_median_blur(img, %d)".formatted(size),
@@ -85,5 +109,9 @@ final class FilterCases extends Cases {
         Depth.U8,
         (shape, random) -> new double[] {random.nextInt(200), random.nextInt(200, 600)},
         (in, out, n) -> Canny(in, out, n[0], n[1]));
+  }
+
+  private static Function<Random, Image> wide(int width, int channels) {
+    return random -> Pictures.any(random, new Shape(width, 50, channels, Depth.U8));
   }
 }

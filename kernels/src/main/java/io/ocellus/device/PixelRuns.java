@@ -1,19 +1,19 @@
-package io.ocellus.ops.point;
+package io.ocellus.device;
 
-import io.ocellus.device.DeviceKernel;
-import io.ocellus.device.Plane;
-import io.ocellus.device.Recorder;
 import io.ocellus.image.Shape;
 import io.ocellus.runtime.ProgramSource;
 import java.util.stream.Stream;
 
 /** Launches a kernel that is built on {@code pixel_runs.cl}. Its first field is the output. */
-final class PixelRuns {
+public final class PixelRuns {
+  /** A file for {@link DeviceKernel#program}. */
+  public static final String FILE = "/io/ocellus/device/pixel_runs.cl";
+
   private static final int PIXELS_PER_GROUP = 8192;
 
   private PixelRuns() {}
 
-  static void launch(
+  public static void launch(
       Recorder recorder, ProgramSource program, String name, Plane output, Object... fields) {
     Shape shape = output.shape();
     // Short runs of wide pixels keep the stores of neighbouring items close together.
