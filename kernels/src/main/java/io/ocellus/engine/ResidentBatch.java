@@ -58,6 +58,13 @@ public final class ResidentBatch implements AutoCloseable {
     List<DevicePlan> plans = stages.stream().map(each -> each.plan).toList();
     plans.forEach(DevicePlan::leaveResultsOnDevice);
     plans.forEach(DevicePlan::seal);
+    long pinned = plans.stream().mapToLong(DevicePlan::pinnedBytes).sum();
+    if (pinned > context.pinnedMemory().largestBlock()) {
+      earlier.release();
+      throw new IllegalStateException(
+          "the benchmark needs %d MiB of pinned memory; raise spark.ocellus.pinnedMemory"
+              .formatted((pinned >> 20) + 1));
+    }
     this.batch = new Batch(context, plans, false);
     this.lane = context.leaseLane();
     this.queue = lane.nextQueue();
