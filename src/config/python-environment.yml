@@ -10,6 +10,9 @@ dependencies:
   - pytest
   - ipykernel
   - nbclient
+  # They read what the sink and the commands write.
+  - datasets
+  - webdataset
   # For Spark Connect.
   - googleapis-common-protos
   - grpcio

@@ -24,9 +24,6 @@ public record WindowTiles(ProgramSource passes, String name, Depth between, int 
   private static final int RUN = 16;
   private static final int MOST_CHANNELS = 4;
 
-  /** The least that OpenCL promises. */
-  private static final int LOCAL_BYTES = 32 << 10;
-
   /** The files lie in the owner's package, and define the passes. */
   public static ProgramSource program(Class<?> owner, String... files) {
     List<String> all = new ArrayList<>(List.of(DeviceKernel.SAMPLES, PixelRuns.FILE));
@@ -35,14 +32,14 @@ public record WindowTiles(ProgramSource passes, String name, Depth between, int 
     return DeviceKernel.program(owner, all.toArray(String[]::new));
   }
 
-  public boolean takes(Shape shape, int width, int height) {
-    int tileBytes = (LINES + linesAcross - 1) * span(shape, width) * between.bits() / 8;
-    return shape.depth() == Depth.U8
-        && shape.channels() <= MOST_CHANNELS
-        && tileBytes + (LINES + height) * Integer.BYTES <= LOCAL_BYTES;
+  public static boolean takes(Shape shape) {
+    return shape.depth() == Depth.U8 && shape.channels() <= MOST_CHANNELS;
   }
 
-  /** The border must repeat pixels of the image. */
+  /**
+   * The border must repeat pixels of the image. With the largest windows that the functions allow,
+   * a tile stays within the 32 KiB of local memory that OpenCL promises.
+   */
   public void launch(
       Recorder recorder,
       Plane input,
@@ -64,7 +61,7 @@ public record WindowTiles(ProgramSource passes, String name, Depth between, int 
             .define("WIDTH", width)
             .define("HEIGHT", height)
             .define("MARGIN", margin(shape, width))
-            .define("SPAN", span(shape, width));
+            .define("SPAN", TILE + 2 * margin(shape, width));
     recorder.launch(
         new DeviceKernel(program, name, 64),
         Recorder.parts(shape.lineSamples(), TILE) * Recorder.parts(shape.height(), LINES),
@@ -77,9 +74,5 @@ public record WindowTiles(ProgramSource passes, String name, Depth between, int 
   /** The samples that a tile holds on each side of its own. */
   private static int margin(Shape shape, int width) {
     return (int) Span.aligned((long) (width / 2) * shape.channels());
-  }
-
-  private static int span(Shape shape, int width) {
-    return TILE + 2 * margin(shape, width);
   }
 }

@@ -17,6 +17,7 @@ import io.ocellus.graph.Graph;
 import io.ocellus.graph.GraphBuilder;
 import io.ocellus.graph.Load;
 import io.ocellus.graph.Operator;
+import io.ocellus.image.Border;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
@@ -24,6 +25,7 @@ import io.ocellus.ops.canny.Canny;
 import io.ocellus.ops.encode.EncodeJpeg;
 import io.ocellus.ops.encode.EncodePng;
 import io.ocellus.ops.encode.ToTensor;
+import io.ocellus.ops.filter.BoxBlur;
 import io.ocellus.ops.pyramid.PyrDown;
 import io.ocellus.ops.stats.Stats;
 import io.ocellus.ops.stats.Tallies;
@@ -129,6 +131,10 @@ final class KernelTour {
       builder.output(builder.read(EncodePng.ONE_BIT, node));
     }
     compare(builder.build(), rows);
+    // A tile with a border on each side, and one with none.
+    compare(
+        Runs.of(new BoxBlur(5, Border.REFLECT101), 0, new Download()),
+        Runs.rowsOf(List.of(Pictures.noise(random, new Shape(263, 17, 3, Depth.U8)))));
   }
 
   /** Runs a tour in each of two class loaders that share only the JDK. */

@@ -64,7 +64,7 @@ public record BoxBlur(int size, Border border) implements Separable {
     ProgramSource passes =
         TILES.define("SHARE", shareBits()).define("IS_SHARE_EXACT", size <= LARGEST_EXACT ? 1 : 0);
     WindowTiles tiles = new WindowTiles(passes, "box_tiles", Depth.U16, 1);
-    if (size <= LARGEST_IN_TILES && tiles.takes(output.shape(), size, size)) {
+    if (size <= LARGEST_IN_TILES && WindowTiles.takes(output.shape())) {
       tiles.launch(recorder, inputs.get(0), output, size, size, border);
     } else {
       Separable.super.onDevice(inputs, numbers, output, recorder);

@@ -80,7 +80,7 @@ public record GaussianBlur(int size) implements Separable {
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
     Bell bell = bell(output.shape().depth(), numbers[0]);
     int count = bell.count();
-    if (count > LARGEST_IN_TILES || !TILES.takes(output.shape(), count, count)) {
+    if (count > LARGEST_IN_TILES || !WindowTiles.takes(output.shape())) {
       Separable.super.onDevice(inputs, numbers, output, recorder);
       return;
     }

@@ -74,6 +74,11 @@ public record Crop(Corner corner) implements Gather {
   }
 
   @Override
+  public boolean keepsNeighbours() {
+    return true;
+  }
+
+  @Override
   public Maps maps(Shape input, double[] numbers, Shape output) {
     int left = start(numbers[0], input.width() - output.width());
     int top = start(numbers[1], input.height() - output.height());

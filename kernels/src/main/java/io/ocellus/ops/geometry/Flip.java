@@ -35,6 +35,11 @@ public record Flip(boolean horizontal, boolean vertical) implements Gather {
   }
 
   @Override
+  public boolean keepsNeighbours() {
+    return true;
+  }
+
+  @Override
   public Maps maps(Shape input, double[] numbers, Shape output) {
     return new Maps(
         x -> horizontal ? input.width() - 1 - x : x, y -> vertical ? input.height() - 1 - y : y);

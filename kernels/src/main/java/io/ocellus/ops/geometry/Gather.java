@@ -41,9 +41,7 @@ public interface Gather extends Operator {
    * Whether the map of columns skips none and mostly repeats none, so that a run can be told by its
    * ends.
    */
-  default boolean keepsNeighbours() {
-    return true;
-  }
+  boolean keepsNeighbours();
 
   @Override
   default void onHost(List<Image> inputs, double[] numbers, Image output) {

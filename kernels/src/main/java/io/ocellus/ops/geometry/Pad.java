@@ -90,6 +90,11 @@ public record Pad(Border border, boolean isToSize) implements Gather {
   }
 
   @Override
+  public boolean keepsNeighbours() {
+    return true;
+  }
+
+  @Override
   public Maps maps(Shape input, double[] numbers, Shape output) {
     int left = isToSize ? (output.width() - input.width()) / 2 : (int) numbers[2];
     int top = isToSize ? (output.height() - input.height()) / 2 : (int) numbers[0];

@@ -49,7 +49,7 @@ public record MedianBlur(int size) implements Operator {
 
   @Override
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
-    if (size == 3 && OF_THREE.takes(output.shape(), size, size)) {
+    if (size == 3 && WindowTiles.takes(output.shape())) {
       OF_THREE.launch(recorder, inputs.get(0), output, size, size, Border.REPLICATE);
       return;
     }

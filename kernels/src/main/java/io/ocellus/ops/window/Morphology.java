@@ -114,7 +114,7 @@ public record Morphology(boolean erodes, int width, int height, Element element)
     WindowTiles tiles =
         new WindowTiles(
             TILES.define("EXTREME", erodes ? "min" : "max"), "morphology_tiles", Depth.U8, 1);
-    if (element == Element.RECT && tiles.takes(output.shape(), width, height)) {
+    if (element == Element.RECT && WindowTiles.takes(output.shape())) {
       // A rectangle holds the edge's pixel whenever it leaves the image, so copies of that change
       // nothing.
       tiles.launch(recorder, inputs.get(0), output, width, height, Border.REPLICATE);

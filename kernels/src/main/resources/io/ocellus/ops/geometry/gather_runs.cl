@@ -29,7 +29,7 @@ KERNEL(gather_runs) {
     const int count = min(RUN, row.target.width - x * RUN);
     const int line = AT(int, row.lines)[y], first = columns[0], last = columns[count - 1];
     PIXEL_RUN(SAMPLE, OUT_CHANNELS) in, out;
-        if (line < 0 || ((first & last) < 0 && row.source.width >= RUN)) {
+    if (line < 0 || ((first & last) < 0 && row.source.width >= RUN)) {
 #pragma unroll
       for (int i = 0; i < RUN * OUT_CHANNELS; i++) out.samples[i] = AT(int, row.fill)[i % OUT_CHANNELS];
     } else if ((first | last) >= 0 && abs(last - first) == RUN - 1) {

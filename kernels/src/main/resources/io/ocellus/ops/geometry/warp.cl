@@ -20,7 +20,7 @@ HELPER int2 project(global const uchar* projection, int width, int x, int y) {
 #define CAN_PROJECT 1
 HELPER double term(global const double* m, double start, double rest, double y) { return m[0] * start + m[1] * y + m[2] + m[0] * rest; }
 
-HELPER int position(double value) { return convert_int_sat_rte(value); }
+HELPER int position(double value) { return isnan(value) ? 0 : convert_int_sat_rte(value); }
 
 HELPER int2 project(global const uchar* projection, int width, int x, int y) {
   global const double* m = (global const double*)projection;
@@ -45,11 +45,13 @@ typedef union {
   uchar samples[8];
 } Pair;
 
+// The pixels to the right that those words may reach into.
+#define BEYOND ((CHANNELS == 3 ? 11 : 7) / CHANNELS)
+
 HELPER Pair pair_at(global uchar* arena, uint at) {
   Pair pair;
   global const uint* words = AT(uint, at & ~3u);
-  const uint last = (at % 4 + 2 * CHANNELS - 1) / 4;
-  const uint first = words[0], second = words[CHANNELS > 2 ? 1 : last], third = CHANNELS == 3 ? words[last] : 0;
+  const uint first = words[0], second = words[1], third = CHANNELS == 3 ? words[2] : 0;
   pair.words[0] = upsample(second, first) >> (at % 4 * 8);
   pair.words[1] = upsample(third, second) >> (at % 4 * 8);
 return pair;
@@ -112,7 +114,7 @@ KERNEL(warp) {
 #pragma unroll
     for (int k = 0; k < RUN; k++) {
       at[k] = project(arena + row.projection, row.target.width, min(x + k, row.target.width - 1), y);
-      is_inside &= ((uint)(at[k].x >> 5) < row.source.width - 1) & ((uint)(at[k].y >> 5) < row.source.height - 1);
+      is_inside &= ((uint)(at[k].x >> 5) < max(row.source.width - BEYOND, 0)) & ((uint)(at[k].y >> 5) < row.source.height - 1);
       is_outside &= ((uint)((at[k].x >> 5) + 1) > row.source.width) | ((uint)((at[k].y >> 5) + 1) > row.source.height);
     }
     if (is_inside || is_outside) {

@@ -2,6 +2,7 @@ package io.ocellus.spark.oracle;
 
 import static org.bytedeco.opencv.global.opencv_core.BORDER_REFLECT_101;
 import static org.bytedeco.opencv.global.opencv_core.CV_16S;
+import static org.bytedeco.opencv.global.opencv_core.flip;
 import static org.bytedeco.opencv.global.opencv_imgproc.Canny;
 import static org.bytedeco.opencv.global.opencv_imgproc.GaussianBlur;
 import static org.bytedeco.opencv.global.opencv_imgproc.Sobel;
@@ -49,7 +50,7 @@ final class FilterCases extends Cases {
           NONE,
           (in, out, n) -> blur(in, out, new Size(size, size)));
     }
-    // Three tiles across, of which the last is narrower than a window.
+    // Several tiles across, of which the last is narrower than a window.
     add("img_box_blur(img, 35)", 3, Depth.U8, NONE, (in, out, n) -> blur(in, out, new Size(35, 35)))
         .alsoOn(wide(514, 3));
     add(
@@ -68,6 +69,22 @@ final class FilterCases extends Cases {
             NONE,
             (in, out, n) -> erode(in, out, getStructuringElement(0, new Size(20, 20))))
         .alsoOn(wide(771, 2));
+    // Beyond what tiles take.
+    add(
+        "img_gaussian_blur(img, 33)",
+        3,
+        Depth.U8,
+        NONE,
+        (in, out, n) -> GaussianBlur(in, out, new Size(33, 33), 0));
+    add(
+        "img_erode(img_flip(img, 'both'), 5)",
+        5,
+        Depth.U8,
+        NONE,
+        (in, out, n) -> {
+          flip(in, in, -1);
+          erode(in, out, getStructuringElement(0, new Size(5, 5)));
+        });
     for (int size : new int[] {3, 7}) {
       add(
           "img_median_blur(img, %d)".formatted(size),

@@ -7,6 +7,9 @@ import io.ocellus.image.Depth;
 import java.util.Arrays;
 import java.util.List;
 import org.bytedeco.opencv.opencv_core.*;
+import org.bytedeco.opencv.opencv_core.Mat;
+import org.bytedeco.opencv.opencv_core.Scalar;
+import org.bytedeco.opencv.opencv_core.Size;
 
 final class WarpCases extends Cases {
   /** In the order of OpenCV's numbers for them. */
@@ -37,6 +40,14 @@ final class WarpCases extends Cases {
           add(sql(count, method, border), 3, Depth.U8, WARP, call(count, method, border));
         }
       }
+    }
+    for (int channels : new int[] {1, 2, 4}) {
+      add(
+          sql(6, "linear", "reflect").replace("array(7, 300, -2)", "0"),
+          channels,
+          Depth.U8,
+          WARP,
+          call(6, "linear", "reflect"));
     }
     add(sql(6, "linear", "constant"), 3, Depth.U16, WARP, call(6, "linear", "constant"));
     add(sql(6, "linear", "constant"), 3, Depth.S16, WARP, call(6, "linear", "constant"));

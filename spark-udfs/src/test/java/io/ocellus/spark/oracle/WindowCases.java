@@ -5,9 +5,12 @@ import static org.bytedeco.opencv.global.opencv_imgproc.*;
 
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
+import io.ocellus.ops.stats.Laplacian;
 import io.ocellus.testing.OpenCv;
 import java.util.List;
 import org.bytedeco.opencv.opencv_core.*;
+import org.bytedeco.opencv.opencv_core.Mat;
+import org.bytedeco.opencv.opencv_core.Size;
 
 final class WindowCases extends Cases {
   /** These two are in the order of OpenCV's numbers. */
@@ -60,7 +63,7 @@ final class WindowCases extends Cases {
           (in, out, n) -> Laplacian(in, out, CV_16S, aperture, 1, 0, BORDER_REFLECT_101));
     }
 
-    for (int size : new int[] {3, 15, 51}) {
+    for (int size : new int[] {3, 15, 181, 183}) {
       int type = size == 15 ? THRESH_BINARY_INV : THRESH_BINARY;
       add(
           "img_adaptive_threshold(img, %d, n[0], 'mean', '%s')"
