@@ -18,31 +18,44 @@ def decode(
     bytes: ColumnOrName,
     mode: str = "color",
     origin: ColumnOrName | None = None,
+    upright: bool = True,
 ) -> Column:
-    """Decodes a JPEG, PNG, WebP, TIFF, GIF, BMP or PNM, upright by its EXIF orientation and with
-    no ICC profile applied. `color` gives BGR u8. `gray` gives the luma plane of a gray or
-    YCbCr JPEG, as `cv2.IMREAD_GRAYSCALE` does, and BGR2GRAY of the colour for any other file.
-    `unchanged` keeps 16 bits and alpha; gray with alpha or a transparent level becomes BGRA.
-    A bad file fails the query, and `origin` names it.
+    """Decodes a file of [any known format](formats.md), with no ICC profile applied. Its EXIF
+    orientation is, unless `upright` is false. `color` gives BGR u8. `gray` gives the luma
+    plane of a gray or YCbCr JPEG, as `cv2.IMREAD_GRAYSCALE` does, and BGR2GRAY of the colour
+    for any other file. `unchanged` keeps 16 bits and alpha; gray with alpha or a transparent
+    level becomes BGRA. `bgra` always gives four channels of u8. `indices` gives a palette's
+    indices, or the stored values of a gray file. A bad file fails the query, and `origin`
+    names it.
 
     bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
-    mode: a constant: 'color', 'gray' or 'unchanged'
+    mode: a constant: 'color', 'gray', 'unchanged', 'bgra' or 'indices'
     origin: a string
+    upright: a constant: true or false
     """
-    return call_function("img_decode", column(bytes), constant(mode), column(origin))
+    return call_function(
+        "img_decode",
+        column(bytes),
+        constant(mode),
+        column(origin),
+        constant(upright),
+    )
 
 
-def encode(img: ColumnOrName, format: str = "png", quality: int = 95) -> Column:
+def encode(img: ColumnOrName, format: str = "png", quality: Number = 95) -> Column:
     """The bytes of a file. `png` takes 1, 3 or 4 channels, and writes u8 as 8 bits and u16 as
     16. `png1` takes one channel of u8 and writes one bit a pixel, white where the pixel is
-    not 0. `jpeg` takes 1 or 3 channels of u8, and gives the bytes of `cv2.imencode`. `tiff`
-    takes everything, and is not compressed.
+    not 0. `jpeg` or `jpg` takes 1 or 3 channels of u8, and gives the bytes of `cv2.imencode`.
+    `webp` is lossy, and takes 1, 3 or 4 channels of u8. Only these use `quality`. `tiff`
+    takes everything, and is not compressed; `tiff_deflate` is, with no loss. `tiff_g4` is a
+    fax, of the pixels that `png1` writes.
 
     img: an image, or a file's bytes
-    format: a constant: 'png', 'png1', 'jpeg' or 'tiff'
-    quality: a constant: a whole number from 1 to 100
+    format: a constant: 'png', 'png1', 'jpeg', 'jpg', 'webp', 'tiff', 'tiff_deflate' or
+        'tiff_g4'
+    quality: a whole number from 1 to 100
     """
-    return call_function("img_encode", column(img), constant(format), constant(quality))
+    return call_function("img_encode", column(img), constant(format), column(quality))
 
 
 def error(expr: ColumnOrName) -> Column:
@@ -62,6 +75,29 @@ def info(bytes: ColumnOrName) -> Column:
     bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
     """
     return call_function("img_info", column(bytes))
+
+
+def metadata(bytes: ColumnOrName) -> Column:
+    """`struct<pages, orientation, dpi_x, dpi_y, exif>`, with no pixels decoded. `orientation` is
+    the EXIF turn that `img_decode` applies, from 1 to 8, and a resolution that the file lacks
+    is NULL. `exif` maps tags' names, such as `Model`, to text, in which numbers are decimals
+    between spaces. Fields of more than 64 numbers are left out.
+
+    bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
+    """
+    return call_function("img_metadata", column(bytes))
+
+
+def page(bytes: ColumnOrName, index: Number, mode: str = "color") -> Column:
+    """As `img_decode`, of a page of a TIFF or a frame of a GIF, PNG or WebP, counted from 0. A
+    frame is drawn over those before it, as viewers do. Only an animation's first frame has
+    `indices`.
+
+    bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
+    index: a whole number from 0 to 16777216
+    mode: a constant: 'color', 'gray', 'unchanged', 'bgra' or 'indices'
+    """
+    return call_function("img_page", column(bytes), column(index), constant(mode))
 
 
 def preview(img: ColumnOrName, size: int = 160) -> Column:
@@ -87,14 +123,22 @@ def try_decode(
     bytes: ColumnOrName,
     mode: str = "color",
     origin: ColumnOrName | None = None,
+    upright: bool = True,
 ) -> Column:
     """Short for `try_img(img_decode(...))`.
 
     bytes: a file's bytes, as BINARY or STRUCT<bytes, path>
-    mode: a constant: 'color', 'gray' or 'unchanged'
+    mode: a constant: 'color', 'gray', 'unchanged', 'bgra' or 'indices'
     origin: a string
+    upright: a constant: true or false
     """
-    return call_function("try_img_decode", column(bytes), constant(mode), column(origin))
+    return call_function(
+        "try_img_decode",
+        column(bytes),
+        constant(mode),
+        column(origin),
+        constant(upright),
+    )
 
 
 def adaptive_threshold(
@@ -730,7 +774,7 @@ def equalize(img: ColumnOrName) -> Column:
 def flatten(img: ColumnOrName, background: Number = 255) -> Column:
     """BGRA of u8 over a plain background, as BGR. An image of 1 or 3 channels stays as it is.
 
-    img: an image, or a file's bytes
+    img: an image, or a file's bytes, whose alpha is kept
     background: a whole number from 0 to 255
     """
     return call_function("img_flatten", column(img), column(background))

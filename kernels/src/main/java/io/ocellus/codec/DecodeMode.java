@@ -7,5 +7,9 @@ public enum DecodeMode {
   /** The luma plane of a gray or YCbCr JPEG; for other files, the luma of {@link #COLOR}. */
   GRAY,
   /** The file's own depth, and its alpha if it has any. */
-  UNCHANGED
+  UNCHANGED,
+  /** As {@link #COLOR}, with the file's alpha as a fourth channel if it has any. */
+  BGRA,
+  /** A palette's indices, or the stored values of a gray file. */
+  INDICES
 }

@@ -13,6 +13,23 @@ import org.jspecify.annotations.Nullable;
 public interface EncodedImage {
   ImageInfo info();
 
+  Orientation orientation();
+
+  /** The same file, as if it had no orientation. */
+  EncodedImage asStored();
+
+  default Annotations annotations() {
+    return Annotations.NONE;
+  }
+
+  /** A page, or a frame as it is shown. Throws if there is none. */
+  default EncodedImage page(int index) {
+    if (index > 0) {
+      throw Annotations.noPage(index, 1);
+    }
+    return this;
+  }
+
   /** The shape that {@link #decode} gives. */
   Shape shape(DecodeMode mode);
 
@@ -29,7 +46,7 @@ public interface EncodedImage {
   }
 
   /** Null if only the host can decode this file. */
-  default @Nullable DeviceDecoder deviceDecoder() {
+  default @Nullable DeviceDecoder deviceDecoder(DecodeMode mode) {
     return null;
   }
 

@@ -14,6 +14,11 @@ public final class FormatErrors {
     return new ImageException("the %s is damaged: %s".formatted(format, how));
   }
 
+  public static ImageException noIndices() {
+    return new ImageException(
+        "the mode 'indices' needs a file with a palette or a gray one, but this is in colour");
+  }
+
   public static ImageException unsupported(String what) {
     return new ImageException("this is %s, which is not supported".formatted(what));
   }

@@ -38,6 +38,16 @@ public final class Rasters {
     return image;
   }
 
+  /** The first band, as it is stored. */
+  public static Image firstBand(BufferedImage picture, Shape shape) {
+    Image image = Image.zeros(shape);
+    int[] line = new int[shape.width()];
+    for (int y = 0; y < shape.height(); y++) {
+      Samples.write(picture.getRaster().getSamples(0, y, line.length, 1, 0, line), image, y);
+    }
+    return image;
+  }
+
   private static void lookUp(int[] indices, IndexColorModel palette, int[] pixels) {
     for (int x = 0; x < indices.length; x++) {
       int argb = palette.getRGB(indices[x]);

@@ -9,6 +9,7 @@ import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
 import java.util.Arrays;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A format that is decoded as it is stored, and brought to the other modes from there. */
 public abstract class WholeImage implements EncodedImage {
@@ -39,6 +40,10 @@ public abstract class WholeImage implements EncodedImage {
           Orientation.UPRIGHT);
     }
 
+    public Header turned(Orientation turn) {
+      return new Header(stored, keptChannels, depth, isColor, turn);
+    }
+
     public Shape keptShape() {
       return new Shape(stored.width(), stored.height(), keptChannels, depth);
     }
@@ -56,6 +61,37 @@ public abstract class WholeImage implements EncodedImage {
 
   /** The picture in the header's kept shape. */
   protected abstract Image decodeStored();
+
+  /** Whether the fourth of the kept channels is alpha. */
+  protected boolean hasAlpha() {
+    return header.isColor() && header.keptChannels() == 4;
+  }
+
+  /** Whether the colours have been multiplied by it. */
+  protected boolean isPremultiplied() {
+    return false;
+  }
+
+  /** The depth of the mode {@code indices}; null if the file is in colour. */
+  protected @Nullable Depth indexDepth() {
+    return header.keptChannels() == 1 ? header.depth() : null;
+  }
+
+  /** One channel of that depth, as stored. */
+  protected Image decodeIndices() {
+    return decodeStored();
+  }
+
+  @Override
+  public Orientation orientation() {
+    return header.orientation();
+  }
+
+  /** A format that has an orientation overrides this. */
+  @Override
+  public EncodedImage asStored() {
+    return this;
+  }
 
   protected int toEightBits(int sample) {
     return sample >> 8;
@@ -81,12 +117,36 @@ public abstract class WholeImage implements EncodedImage {
 
   @Override
   public Image decode(DecodeMode mode) {
-    Shape shape = storedShape(mode);
-    Image stored = decodeStored();
-    boolean isReady =
-        mode == DecodeMode.UNCHANGED
-            || (stored.shape().equals(shape) && header.isColor() == (mode == DecodeMode.COLOR));
-    return header.orientation().apply(isReady ? stored : narrowed(stored, shape));
+    storedShape(mode).requireRoom();
+    return header
+        .orientation()
+        .apply(mode == DecodeMode.INDICES ? decodeIndices() : inMode(decodeStored(), mode));
+  }
+
+  /**
+   * Brings the picture, or a part of it, from the kept channels to a mode other than {@code
+   * indices}.
+   */
+  protected final Image inMode(Image stored, DecodeMode mode) {
+    if (mode == DecodeMode.UNCHANGED) {
+      return stored;
+    }
+    Shape shape = pixel(mode).withSize(stored.shape().width(), stored.shape().height());
+    boolean isReady = stored.shape().equals(shape) && header.isColor() == (mode != DecodeMode.GRAY);
+    Image image = isReady ? stored : narrowed(stored, shape);
+    if (shape.channels() == 4 && isPremultiplied()) {
+      divideByAlpha(image.data());
+    }
+    return image;
+  }
+
+  private static void divideByAlpha(byte[] pixels) {
+    for (int i = 0; i < pixels.length; i++) {
+      int alpha = pixels[i | 3] & 0xff;
+      if (i % 4 < 3 && alpha > 0) {
+        pixels[i] = (byte) Math.min(255, ((pixels[i] & 0xff) * 255 + alpha / 2) / alpha);
+      }
+    }
   }
 
   @Override
@@ -99,17 +159,32 @@ public abstract class WholeImage implements EncodedImage {
             Math.max(kept.equals(shape) ? 0 : kept.bytes(), header.orientation().copyBytes(shape)));
   }
 
-  private Shape storedShape(DecodeMode mode) {
-    Shape kept = header.keptShape();
+  /**
+   * One pixel in a mode. A picture that is read in parts may be too large for a shape of its own.
+   */
+  public final Shape pixel(DecodeMode mode) {
+    Shape kept = new Shape(1, 1, header.keptChannels(), header.depth());
     if (mode == DecodeMode.UNCHANGED) {
       return kept;
+    }
+    if (mode == DecodeMode.INDICES) {
+      Depth depth = indexDepth();
+      if (depth == null) {
+        throw FormatErrors.noIndices();
+      }
+      return new Shape(1, 1, 1, depth);
     }
     if (kept.depth() != Depth.U8 && kept.depth() != Depth.U16) {
       throw new ImageException(
           "the file has %s samples, which only the mode 'unchanged' reads; img_convert then scales them"
               .formatted(kept.depth().word()));
     }
-    return new Shape(kept.width(), kept.height(), mode == DecodeMode.GRAY ? 1 : 3, Depth.U8);
+    int channels = mode == DecodeMode.GRAY ? 1 : mode == DecodeMode.BGRA && hasAlpha() ? 4 : 3;
+    return new Shape(1, 1, channels, Depth.U8);
+  }
+
+  private Shape storedShape(DecodeMode mode) {
+    return pixel(mode).withSize(header.stored().width(), header.stored().height());
   }
 
   private Image narrowed(Image stored, Shape shape) {
@@ -132,6 +207,9 @@ public abstract class WholeImage implements EncodedImage {
           out[to++] = in[from];
           out[to++] = in[from + green];
           out[to++] = in[from + 2 * green];
+          if (shape.channels() == 4) {
+            out[to++] = in[from + 3];
+          }
         }
       }
       Samples.write(out, image, y);

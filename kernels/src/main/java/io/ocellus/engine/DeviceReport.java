@@ -1,7 +1,10 @@
 package io.ocellus.engine;
 
+import io.ocellus.codec.heif.HeifFile;
+import io.ocellus.codec.jp2.Jp2File;
 import io.ocellus.codec.jpeg.JpegFile;
 import io.ocellus.codec.png.PngFile;
+import io.ocellus.codec.tiff.TiffFile;
 import io.ocellus.codec.webp.WebpFile;
 import io.ocellus.runtime.Addresses;
 import io.ocellus.runtime.Advice;
@@ -40,6 +43,15 @@ public final class DeviceReport {
                 ? "libdeflate"
                 : "zlib, which is slower; install libdeflate0"));
     lines.add("WebP: " + (WebpFile.hasLibWebp() ? "libwebp" : "not supported; install libwebp7"));
+    lines.add(
+        "AVIF and HEIC: "
+            + (HeifFile.hasLibHeif() ? "libheif" : "not supported; install libheif1"));
+    lines.add(
+        "JPEG 2000: "
+            + (Jp2File.hasOpenJpeg() ? "OpenJPEG" : "not supported; install libopenjp2-7"));
+    lines.add(
+        "Rare kinds of TIFF: "
+            + (TiffFile.hasLibTiff() ? "libtiff" : "not supported; install libtiff6"));
     return lines;
   }
 

@@ -63,6 +63,10 @@ public record Parameter(
     }
   }
 
+  /** For it, a file's bytes are decoded with their alpha. */
+  public static final Parameter IMAGE_WITH_ALPHA =
+      of("img", Kind.IMAGE, "an image, or a file's bytes, whose alpha is kept", value -> true);
+
   public static Parameter image() {
     return image("img");
   }

@@ -2,6 +2,7 @@ package io.ocellus.function;
 
 import io.ocellus.graph.ValueOperator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.IntFunction;
 
 /**
@@ -21,8 +22,19 @@ public sealed interface Symbol {
   /** A file's bytes, or an {@code Image[]}, on the host. */
   record Stored(int node, int origin) implements Symbol {}
 
-  /** What an operator on the host makes of an image. */
-  record Reading(ValueOperator operator, Picture picture) implements Symbol {}
+  /** What a host function makes of a file, in the form that operators give values. */
+  record Computed(int node, int origin) implements Symbol {}
+
+  /**
+   * What an operator on the host makes of an image.
+   *
+   * @param number the node of a row's number for {@link ValueOperator#with}, if it takes one
+   */
+  record Reading(ValueOperator operator, Picture picture, OptionalInt number) implements Symbol {
+    public Reading(ValueOperator operator, Picture picture) {
+      this(operator, picture, OptionalInt.empty());
+    }
+  }
 
   /** A struct's fields, or the elements of an array whose length is a constant. */
   record Tuple(List<? extends Symbol> items) implements Symbol {}

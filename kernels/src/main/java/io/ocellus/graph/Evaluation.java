@@ -137,7 +137,16 @@ final class Evaluation<O> {
       return call(function, inputs);
     }
     if (operation instanceof ValueOperator operator) {
-      return given(status(inputs[0]), image -> read(node, operator, (Held) image));
+      return given(
+          status(inputs[0]),
+          image ->
+              inputs.length == 1
+                  ? read(node, operator, (Held) image)
+                  : given(
+                      certain(inputs[1]),
+                      number ->
+                          read(
+                              node, operator.with(((Number) number).doubleValue()), (Held) image)));
     }
     if (operation instanceof Source source) {
       return given(certain(inputs[0]), value -> load(node, source.open(value, limit)));

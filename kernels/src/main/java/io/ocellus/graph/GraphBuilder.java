@@ -65,6 +65,18 @@ public final class GraphBuilder {
     return add(operator, type, as(operator.takes(), image));
   }
 
+  /** With a row's number for {@link ValueOperator#with}. */
+  public int read(ValueOperator operator, int image, int number) {
+    return add(operator, operator.gives(), as(operator.takes(), image), onHost(number));
+  }
+
+  /** Null unless the node is a constant. */
+  public @Nullable Object constantAt(int node) {
+    return nodes.get(node).operation() instanceof Control.Constant constant
+        ? constant.value()
+        : null;
+  }
+
   public int call(HostFunction function, int... values) {
     return add(function, Type.Opaque.CALLERS, Arrays.stream(values).map(this::onHost).toArray());
   }
@@ -143,10 +155,7 @@ public final class GraphBuilder {
         List<@Nullable Object> numbers = new ArrayList<>();
         for (int input : node.inputs()) {
           if (!isImage(input)) {
-            Object value =
-                nodes.get(input).operation() instanceof Control.Constant constant
-                    ? constant.value()
-                    : null;
+            Object value = constantAt(input);
             numbers.addAll(
                 value instanceof List<?> spliced ? spliced : Collections.singleton(value));
           }

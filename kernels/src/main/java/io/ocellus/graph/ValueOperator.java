@@ -21,6 +21,11 @@ public non-sealed interface ValueOperator extends Operation, ShapeCheck {
 
   Object read(Image image);
 
+  /** For one whose setting may differ by row: the operator with that row's. */
+  default ValueOperator with(double number) {
+    return this;
+  }
+
   /** Records the kernels that make the same value. Null if the image is to come down instead. */
   default @Nullable Delivery onDevice(Plane image, Recorder recorder) {
     return null;

@@ -26,17 +26,42 @@ public record Image(Shape shape, byte[] data) implements Shaped {
     return new Image(shape, new byte[shape.bytes()]);
   }
 
-  /** Copies as much as fits into an image of the same kind, with its corner at a point of that. */
+  /** A copy of a rectangle that lies inside. */
+  public Image crop(int left, int top, int width, int height) {
+    Image part = zeros(shape.withSize(width, height));
+    copyInto(part, -left, -top);
+    return part;
+  }
+
+  /**
+   * Copies as much as fits into an image of the same kind, with its corner at a point that may lie
+   * outside that.
+   */
   public void copyInto(Image canvas, int left, int top) {
     Shape whole = canvas.shape;
-    int bytes = Math.min(shape.width(), whole.width() - left) * shape.pixelBytes();
-    for (int y = 0; y < Math.min(shape.height(), whole.height() - top); y++) {
+    int first = Math.max(0, -left);
+    int bytes = (Math.min(shape.width(), whole.width() - left) - first) * shape.pixelBytes();
+    for (int y = Math.max(0, -top);
+        bytes > 0 && y < Math.min(shape.height(), whole.height() - top);
+        y++) {
       System.arraycopy(
           data,
-          y * shape.rowBytes(),
+          y * shape.rowBytes() + first * shape.pixelBytes(),
           canvas.data,
-          (top + y) * whole.rowBytes() + left * shape.pixelBytes(),
+          (top + y) * whole.rowBytes() + (left + first) * shape.pixelBytes(),
           bytes);
+    }
+  }
+
+  /** From RGB or RGBA to BGR or BGRA, or back, in place. */
+  public void swapRedAndBlue() {
+    int size = shape.depth().bits() / 8;
+    for (int at = 0; at < data.length; at += shape.pixelBytes()) {
+      for (int i = at; i < at + size; i++) {
+        byte first = data[i];
+        data[i] = data[i + 2 * size];
+        data[i + 2 * size] = first;
+      }
     }
   }
 }

@@ -24,6 +24,8 @@ public sealed interface Type {
   enum Opaque implements Type {
     /** A {@code byte[]}. */
     BYTES,
+    /** A {@code Map<String, String>}. */
+    TEXTS,
     /** Whatever the graph's caller puts in, or computes on the way. */
     CALLERS
   }

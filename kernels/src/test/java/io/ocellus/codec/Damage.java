@@ -21,7 +21,11 @@ final class Damage {
         changed[random.nextBoolean() ? at : file.length - 1 - at] =
             (byte) (random.nextBoolean() ? random.nextInt(9) : random.nextInt());
       }
-      Object result = Runs.inJava(Runs.decoding(DecodeMode.values()[round % 3]), 1 << 20, changed);
+      Object result =
+          Runs.inJava(
+              Runs.decoding(DecodeMode.values()[round % DecodeMode.values().length]),
+              1 << 20,
+              changed);
       failures += result instanceof Image ? 0 : 1;
     }
     assertThat(failures).isPositive();

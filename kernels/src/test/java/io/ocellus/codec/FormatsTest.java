@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_COLOR;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_UNCHANGED;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_PXM_BINARY;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_WEBP_QUALITY;
 
 import io.ocellus.codec.formats.ImageFiles;
+import io.ocellus.engine.DeviceChoice;
 import io.ocellus.engine.EngineOptions;
+import io.ocellus.image.Bytes;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
@@ -116,6 +119,64 @@ class FormatsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 54, 1 << 30})
+  void aBmpsStatedSizesDoNotMatter(int stated) {
+    Image image = Pictures.noise(random, new Shape(9, 5, 3, Depth.U8));
+    for (int field : new int[] {2, 34}) {
+      byte[] file = OpenCv.encode(".bmp", image);
+      Bytes.putInt(file, 34, 0);
+      Bytes.putInt(file, field, stated);
+      Pictures.assertSame(decode(file, DecodeMode.COLOR), image, field);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 7, 9, 11})
+  void aGifMayHaveAnyCodeSize(int size) {
+    // A new table, then 1, the string "1 1" as it is being defined, and the end.
+    long clear = 1L << size;
+    long codes =
+        clear | 1L << (size + 1) | (clear + 2) << 2 * (size + 1) | (clear + 1) << 3 * (size + 1);
+    byte[] file =
+        HexFormat.of()
+            .parseHex(
+                "47494638396103000100800000ff000000ff002c000000000300010000%02x08%016x003b"
+                    .formatted(size, Long.reverseBytes(codes)));
+    assertThat(HexFormat.of().formatHex(decode(file, DecodeMode.COLOR).data()))
+        .isEqualTo("00ff00".repeat(3));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aJpegMayLackItsEndMarkerButNoData(int progressive) {
+    byte[] file =
+        OpenCv.encode(
+            ".jpg",
+            Pictures.noise(random, new Shape(41, 23, 3, Depth.U8)),
+            IMWRITE_JPEG_PROGRESSIVE,
+            progressive);
+    for (int lost = 1; lost <= 2; lost++) {
+      byte[] cut = Arrays.copyOf(file, file.length - lost);
+      for (DeviceChoice device : List.of(DeviceChoice.JAVA, DeviceChoice.OPENCL_CPU)) {
+        Pictures.assertSame(
+            Runs.run(device, Runs.decoding(DecodeMode.COLOR), Runs.rowsOf(List.of(cut)))
+                .rows()
+                .get(0)[0],
+            OpenCv.decode(file, IMREAD_COLOR),
+            device);
+      }
+    }
+    for (int length = 2; length < file.length - 2; length++) {
+      byte[] cut = Arrays.copyOf(file, length);
+      byte[] filled = Arrays.copyOf(cut, 2 * file.length);
+      assertThatThrownBy(() -> decode(cut, DecodeMode.COLOR), "cut to %d", length)
+          .isInstanceOf(ImageException.class);
+      assertThatThrownBy(() -> decode(filled, DecodeMode.COLOR), "filled from %d", length)
+          .isInstanceOf(ImageException.class);
+    }
+  }
+
   @Test
   void aPnmsMaximumIsWhite() {
     assertThat(
@@ -143,8 +204,6 @@ class FormatsTest {
       delimiter = '|',
       textBlock =
           """
-      ____ftypheic____mif1heic                      | HEIC
-      ____ftypmif1____mif1avifmiaf                  | AVIF
       ____ftypisom____mp41                          | a video
       ___~JXL ab                                    | JPEG XL
       %PDF-1.7                                      | PDF
@@ -191,6 +250,12 @@ class FormatsTest {
             "49492a00080000000200" + "000104000100000030750000" + "010104000100000030750000",
             "47494638396130753075000000" + "2c000000003075307500",
             "424d000000000000000036000000" + "28000000307500003075000001001800" + "00".repeat(24),
+            "ff4fff5100290000"
+                + "0000753000007530"
+                + "00".repeat(8)
+                + "0000753000007530"
+                + "00".repeat(8)
+                + "0001070101",
             HexFormat.of().formatHex("P6 30000 30000 255\n".getBytes(ISO_8859_1)));
 
     public static void main(String[] unused) {

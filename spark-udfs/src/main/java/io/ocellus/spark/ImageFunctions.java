@@ -28,12 +28,20 @@ public final class ImageFunctions {
     return call_function("img_decode", bytes, lit(mode), origin);
   }
 
+  public static Column img_decode(Column bytes, String mode, Column origin, boolean upright) {
+    return call_function("img_decode", bytes, lit(mode), origin, lit(upright));
+  }
+
   public static Column img_encode(Column img) {
     return call_function("img_encode", img);
   }
 
   public static Column img_encode(Column img, String format) {
     return call_function("img_encode", img, lit(format));
+  }
+
+  public static Column img_encode(Column img, String format, Column quality) {
+    return call_function("img_encode", img, lit(format), quality);
   }
 
   public static Column img_encode(Column img, String format, int quality) {
@@ -46,6 +54,26 @@ public final class ImageFunctions {
 
   public static Column img_info(Column bytes) {
     return call_function("img_info", bytes);
+  }
+
+  public static Column img_metadata(Column bytes) {
+    return call_function("img_metadata", bytes);
+  }
+
+  public static Column img_page(Column bytes, Column index) {
+    return call_function("img_page", bytes, index);
+  }
+
+  public static Column img_page(Column bytes, int index) {
+    return call_function("img_page", bytes, lit(index));
+  }
+
+  public static Column img_page(Column bytes, Column index, String mode) {
+    return call_function("img_page", bytes, index, lit(mode));
+  }
+
+  public static Column img_page(Column bytes, int index, String mode) {
+    return call_function("img_page", bytes, lit(index), lit(mode));
   }
 
   public static Column img_preview(Column img) {
@@ -70,6 +98,10 @@ public final class ImageFunctions {
 
   public static Column try_img_decode(Column bytes, String mode, Column origin) {
     return call_function("try_img_decode", bytes, lit(mode), origin);
+  }
+
+  public static Column try_img_decode(Column bytes, String mode, Column origin, boolean upright) {
+    return call_function("try_img_decode", bytes, lit(mode), origin, lit(upright));
   }
 
   public static Column img_adaptive_threshold(Column img, int size, Column offset) {

@@ -82,7 +82,7 @@ record Photos(List<byte[]> files) {
                 file ->
                     ImageFiles.open(file) instanceof JpegFile jpeg
                         && kind.test(jpeg)
-                        && jpeg.deviceDecoder() != null)
+                        && jpeg.deviceDecoder(DecodeMode.COLOR) != null)
             .toList());
   }
 }

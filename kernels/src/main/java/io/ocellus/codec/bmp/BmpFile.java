@@ -1,10 +1,14 @@
 package io.ocellus.codec.bmp;
 
+import io.ocellus.codec.Annotations;
 import io.ocellus.codec.FormatErrors;
 import io.ocellus.codec.JdkReader;
 import io.ocellus.codec.Rasters;
 import io.ocellus.codec.WholeImage;
+import io.ocellus.image.Bytes;
+import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
+import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
 import java.awt.image.IndexColorModel;
 import java.io.IOException;
@@ -12,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 import javax.imageio.ImageReader;
+import org.jspecify.annotations.Nullable;
 
 /** A Windows or OS/2 bitmap, decoded by the JDK. */
 public final class BmpFile extends WholeImage {
@@ -20,17 +25,21 @@ public final class BmpFile extends WholeImage {
   private static final int WIDTH_AT = 18;
   private static final int HEIGHT_AT = 22;
   private static final int COMPRESSION_AT = 30;
+  private static final int FILE_SIZE_AT = 2;
   private static final int PIXELS_AT = 10;
+  private static final int PIXELS_PER_METRE_AT = 38;
   private static final int PIXEL_BYTES_AT = 34;
   private static final int RUNS_OF_BYTES = 1;
   private static final int RUNS_OF_NIBBLES = 2;
   private static final int BIT_FIELDS = 3;
 
   private final byte[] file;
+  private final boolean hasPalette;
 
-  private BmpFile(Header header, byte[] file) {
+  private BmpFile(Header header, byte[] file, boolean hasPalette) {
     super(header);
     this.file = file;
+    this.hasPalette = hasPalette;
   }
 
   public static BmpFile open(byte[] file) {
@@ -46,16 +55,66 @@ public final class BmpFile extends WholeImage {
     if (in.getInt(INFO_SIZE_AT) != OS2_INFO_SIZE
         && width > 0
         && (long) width * height > Integer.MAX_VALUE / 4) {
-      return new BmpFile(Header.plain("bmp", width, height, 3, 8), file);
+      return new BmpFile(Header.plain("bmp", width, height, 3, 8), file, false);
     }
-    return new BmpFile(JdkReader.read("BMP", file, BmpFile::header), file);
+    return JdkReader.read(
+        "BMP",
+        withTrueSizes(file),
+        reader ->
+            new BmpFile(
+                header(reader),
+                file,
+                reader.getRawImageType(0).getColorModel() instanceof IndexColorModel));
   }
 
   @Override
   protected Image decodeStored() {
+    return Rasters.toImage(picture(), header.keptShape());
+  }
+
+  @Override
+  protected @Nullable Depth indexDepth() {
+    return hasPalette ? Depth.U8 : super.indexDepth();
+  }
+
+  @Override
+  protected Image decodeIndices() {
+    return Rasters.firstBand(picture(), header.keptShape().withChannels(1));
+  }
+
+  @Override
+  public Annotations annotations() {
+    return Bytes.getInt(file, INFO_SIZE_AT) == OS2_INFO_SIZE
+            || file.length < PIXELS_PER_METRE_AT + 8
+        ? Annotations.NONE
+        : new Annotations(
+            1,
+            null,
+            Bytes.getInt(file, PIXELS_PER_METRE_AT) / Annotations.INCHES_PER_METRE,
+            Bytes.getInt(file, PIXELS_PER_METRE_AT + 4) / Annotations.INCHES_PER_METRE);
+  }
+
+  private BufferedImage picture() {
     requireEveryRun();
-    return Rasters.toImage(
-        JdkReader.read("BMP", file, reader -> reader.read(0)), header.keptShape());
+    return JdkReader.read("BMP", withTrueSizes(file), reader -> reader.read(0));
+  }
+
+  /** Writers get the sizes of the file and of its pixels wrong, and the JDK believes them. */
+  private static byte[] withTrueSizes(byte[] file) {
+    boolean hasPlainLines =
+        Bytes.getInt(file, INFO_SIZE_AT) != OS2_INFO_SIZE
+            && Bytes.getInt(file, COMPRESSION_AT) % BIT_FIELDS == 0;
+    int stated = hasPlainLines ? Bytes.getInt(file, PIXEL_BYTES_AT) : 0;
+    if (Bytes.getInt(file, FILE_SIZE_AT) == file.length
+        && (stated == 0 || stated == file.length - Bytes.getInt(file, PIXELS_AT))) {
+      return file;
+    }
+    byte[] mended = file.clone();
+    Bytes.putInt(mended, FILE_SIZE_AT, file.length);
+    if (hasPlainLines) {
+      Bytes.putInt(mended, PIXEL_BYTES_AT, 0);
+    }
+    return mended;
   }
 
   /** The JDK takes an early end of run-length data in silence. */

@@ -4,6 +4,8 @@ import io.ocellus.codec.EncodedImage;
 import io.ocellus.codec.FormatErrors;
 import io.ocellus.codec.bmp.BmpFile;
 import io.ocellus.codec.gif.GifFile;
+import io.ocellus.codec.heif.HeifFile;
+import io.ocellus.codec.jp2.Jp2File;
 import io.ocellus.codec.jpeg.JpegFile;
 import io.ocellus.codec.png.PngFile;
 import io.ocellus.codec.pnm.PnmFile;
@@ -29,7 +31,7 @@ public final class ImageFiles {
 
   private record Refused(String name, Pattern start) {}
 
-  private static final int SIGNATURE_BYTES = 32;
+  private static final int SIGNATURE_BYTES = 64;
 
   private static final List<Format> FORMATS =
       List.of(
@@ -39,16 +41,24 @@ public final class ImageFiles {
           new Format("TIFF", "tif", start("II[*+]\\x00|MM\\x00[*+]"), TiffFile::open),
           new Format("GIF", "gif", start("GIF8[79]a"), GifFile::open),
           new Format("BMP", "bmp", start("BM.{12}[\\x0c-\\x7c]\\x00{3}"), BmpFile::open),
-          new Format("PNM", "pnm", start("P[1-6]\\s"), PnmFile::open));
+          new Format("PNM", "pnm", start("P[1-6]\\s"), PnmFile::open),
+          new Format(
+              "AVIF",
+              "avif",
+              start("....ftyp(....){0,12}avi[fs]"),
+              file -> HeifFile.open(file, "AVIF")),
+          new Format(
+              "HEIC",
+              "heic",
+              start("....ftyp(....){0,12}(he[iv][cxms]|mif1|msf1)"),
+              file -> HeifFile.open(file, "HEIC")),
+          new Format("JPEG 2000", "jp2", start("\\xffO\\xffQ|\\x00{3}\\x0cjP  "), Jp2File::open));
 
   private static final String TEXT_START = "(?i)(\\xef\\xbb\\xbf)?\\s*";
   private static final List<Refused> REFUSED =
       List.of(
-          new Refused("AVIF", start("....ftyp(....){0,12}avi[fs]")),
-          new Refused("HEIC", start("....ftyp(....){0,12}(he[iv][cxms]|mif1|msf1)")),
           new Refused("a video", start("....ftyp|\\x1aE\\xdf\\xa3|RIFF....AVI ")),
           new Refused("JPEG XL", start("\\xff\\x0a|\\x00{3}\\x0cJXL ")),
-          new Refused("JPEG 2000", start("\\xffO\\xffQ|\\x00{3}\\x0cjP  ")),
           new Refused("PDF", start("%PDF-")),
           new Refused("a Photoshop file", start("8BPS")),
           new Refused("an archive", start("PK\\x03\\x04|\\x1f\\x8b|.{257}ustar")),

@@ -1,8 +1,10 @@
 package io.ocellus.codec.jpeg;
 
+import io.ocellus.codec.Annotations;
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.codec.DeviceDecoder;
 import io.ocellus.codec.EncodedImage;
+import io.ocellus.codec.FormatErrors;
 import io.ocellus.codec.ImageInfo;
 import io.ocellus.codec.Orientation;
 import io.ocellus.image.Depth;
@@ -16,12 +18,33 @@ import org.jspecify.annotations.Nullable;
 
 /** A JPEG, decoded by libturbojpeg where that is installed and takes it, else by the JDK. */
 public final class JpegFile implements EncodedImage {
-  private final byte[] file;
+  private final byte[] given;
   private final JpegHeader header;
 
+  private byte @Nullable [] ended;
+
   public JpegFile(byte[] file) {
-    this.file = file;
-    this.header = JpegHeader.read(file);
+    this(file, JpegHeader.read(file));
+  }
+
+  private JpegFile(byte[] file, JpegHeader header) {
+    this.given = file;
+    this.header = header;
+  }
+
+  @Override
+  public Orientation orientation() {
+    return header.orientation();
+  }
+
+  @Override
+  public EncodedImage asStored() {
+    return new JpegFile(given, header.asStored());
+  }
+
+  @Override
+  public Annotations annotations() {
+    return header.annotations();
   }
 
   public static boolean hasTurboJpeg() {
@@ -52,15 +75,23 @@ public final class JpegFile implements EncodedImage {
   @Override
   public Image decode(DecodeMode mode) {
     Shape shape = storedShape(mode);
-    Image stored = turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file, header, shape);
-    return header.orientation().apply(stored);
+    try {
+      return header
+          .orientation()
+          .apply(
+              turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file(), header, shape));
+    } catch (ImageException e) {
+      throw file().length > given.length && String.valueOf(e.getMessage()).contains("damaged")
+          ? Segments.truncated()
+          : e;
+    }
   }
 
   @Override
   public Footprint scratch(DecodeMode mode) {
     Shape shape = storedShape(mode);
     Footprint turned = Footprint.of(header.orientation().copyBytes(shape));
-    return turboTakes(shape) ? turned : turned.max(JdkJpeg.scratch(file, header, shape));
+    return turboTakes(shape) ? turned : turned.max(JdkJpeg.scratch(given, header, shape));
   }
 
   @Override
@@ -69,15 +100,16 @@ public final class JpegFile implements EncodedImage {
     int stride = (int) rows.stride(1);
     if (header.orientation() != Orientation.UPRIGHT
         || !turboTakes(shape)
+        || file().length > given.length
         || !TurboJpeg.decode(
-            file, shape, buffer.slice((int) rows.offset(), stride * shape.height()), stride)) {
+            given, shape, buffer.slice((int) rows.offset(), stride * shape.height()), stride)) {
       EncodedImage.super.decodeInto(mode, buffer, rows);
     }
   }
 
   @Override
-  public @Nullable DeviceDecoder deviceDecoder() {
-    return DeviceJpeg.of(file, header);
+  public @Nullable DeviceDecoder deviceDecoder(DecodeMode mode) {
+    return DeviceJpeg.of(file(), header);
   }
 
   /** Of odd samplings, libjpeg refuses some only where it needs the chroma. */
@@ -92,9 +124,25 @@ public final class JpegFile implements EncodedImage {
       throw new ImageException(
           "this is a %d-bit JPEG, which is not supported".formatted(frame.precision()));
     }
-    boolean gray =
-        mode == DecodeMode.GRAY || (mode == DecodeMode.UNCHANGED && frame.components().size() == 1);
-    return new Shape(frame.width(), frame.height(), gray ? 1 : 3, Depth.U8);
+    int ownChannels = frame.components().size() == 1 ? 1 : 3;
+    if (mode == DecodeMode.INDICES && ownChannels > 1) {
+      throw FormatErrors.noIndices();
+    }
+    int channels =
+        switch (mode) {
+          case GRAY, INDICES -> 1;
+          case COLOR, BGRA -> 3;
+          case UNCHANGED -> ownChannels;
+        };
+    return new Shape(frame.width(), frame.height(), channels, Depth.U8);
+  }
+
+  /** Not before pixels are wanted, since it may read the whole file. */
+  private byte[] file() {
+    if (ended == null) {
+      ended = EndMarker.added(given, header.frame());
+    }
+    return ended;
   }
 
   /** It has no way from CMYK to BGR, and its gray from RGB has other weights than OpenCV's. */
@@ -106,8 +154,8 @@ public final class JpegFile implements EncodedImage {
 
   private Image decodeWithTurbo(Shape shape) {
     Image image = Image.zeros(shape);
-    return TurboJpeg.decode(file, shape, ByteBuffer.wrap(image.data()), shape.rowBytes())
+    return TurboJpeg.decode(file(), shape, ByteBuffer.wrap(image.data()), shape.rowBytes())
         ? image
-        : JdkJpeg.decode(file, header, shape);
+        : JdkJpeg.decode(file(), header, shape);
   }
 }

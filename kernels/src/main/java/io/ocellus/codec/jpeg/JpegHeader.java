@@ -1,12 +1,14 @@
 package io.ocellus.codec.jpeg;
 
+import io.ocellus.codec.Annotations;
 import io.ocellus.codec.Orientation;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a JPEG says about its picture ahead of the first scan. */
-record JpegHeader(Frame frame, Colors colors, Orientation orientation) {
+record JpegHeader(Frame frame, Colors colors, Orientation orientation, Annotations annotations) {
   /** What the components mean. */
   enum Colors {
     GRAY,
@@ -25,7 +27,8 @@ record JpegHeader(Frame frame, Colors colors, Orientation orientation) {
   static JpegHeader read(byte[] file) {
     Frame frame = null;
     Orientation orientation = Orientation.UPRIGHT;
-    boolean jfif = false;
+    ByteBuffer jfif = null;
+    ByteBuffer exif = null;
     int transform = NO_ADOBE_SEGMENT;
     Segments segments = new Segments(file);
     for (int marker = segments.next(); marker != Segments.START_OF_SCAN; marker = segments.next()) {
@@ -39,11 +42,13 @@ record JpegHeader(Frame frame, Colors colors, Orientation orientation) {
         }
         frame = Frame.read(marker, payload);
       } else if (marker == Segments.APP0 && isNamed(payload, "JFIF\0", 14)) {
-        jfif = true;
+        jfif = payload;
       } else if (marker == Segments.APP1
           && orientation == Orientation.UPRIGHT
           && isNamed(payload, "Exif\0\0", 6)) {
-        orientation = Orientation.fromExif(payload.position(6).slice());
+        ByteBuffer block = payload.position(6).slice();
+        orientation = Orientation.fromExif(block);
+        exif = exif == null ? block : exif;
       } else if (marker == Segments.APP14 && isNamed(payload, "Adobe", 12)) {
         transform = payload.get(11) & 0xff;
       }
@@ -51,7 +56,23 @@ record JpegHeader(Frame frame, Colors colors, Orientation orientation) {
     if (frame == null) {
       throw Segments.damaged("it has no frame header");
     }
-    return new JpegHeader(frame, colors(frame, jfif, transform), orientation);
+    return new JpegHeader(
+        frame,
+        colors(frame, jfif != null, transform),
+        orientation,
+        new Annotations(1, exif, dpi(jfif, 8), dpi(jfif, 10)));
+  }
+
+  JpegHeader asStored() {
+    return new JpegHeader(frame, colors, Orientation.UPRIGHT, annotations);
+  }
+
+  private static double dpi(@Nullable ByteBuffer jfif, int at) {
+    if (jfif == null) {
+      return 0;
+    }
+    int unit = jfif.get(7);
+    return jfif.getChar(at) * (unit == 1 ? 1 : unit == 2 ? Annotations.CENTIMETRES_PER_INCH : 0);
   }
 
   /** The format leaves this open, so these are libjpeg's guesses. */

@@ -1,11 +1,10 @@
 package io.ocellus.codec.jpeg;
 
-import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
-import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.NativeLongByReference;
 import com.sun.jna.ptr.PointerByReference;
+import io.ocellus.codec.SystemLibrary;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
@@ -13,7 +12,7 @@ import java.util.function.Predicate;
 
 /** The system's libturbojpeg, version 2 or later. */
 final class TurboJpeg {
-  static final boolean INSTALLED = link();
+  static final boolean INSTALLED = SystemLibrary.link(TurboJpeg.class, "turbojpeg", 0);
 
   private static final int PIXELS_BGR = 1;
   private static final int PIXELS_GRAY = 6;
@@ -107,15 +106,6 @@ final class TurboJpeg {
       return tjGetErrorCode(handle) == ONLY_A_WARNING && onWarning.test(tjGetErrorStr2(handle));
     } finally {
       tjDestroy(handle);
-    }
-  }
-
-  private static boolean link() {
-    try {
-      Native.register(TurboJpeg.class, Platform.isLinux() ? "libturbojpeg.so.0" : "turbojpeg");
-      return true;
-    } catch (LinkageError e) {
-      return false;
     }
   }
 

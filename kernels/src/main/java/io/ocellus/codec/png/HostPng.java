@@ -117,7 +117,7 @@ final class HostPng {
         out[to + 1] = line[from + next];
         out[to + 2] = line[from];
         if (channels == 4) {
-          out[to + 3] = line[from + samples - 1];
+          out[to + 3] = samples % 2 == 0 ? line[from + samples - 1] : -1;
         }
       }
     }

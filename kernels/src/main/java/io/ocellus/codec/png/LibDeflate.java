@@ -1,14 +1,13 @@
 package io.ocellus.codec.png;
 
-import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
-import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
+import io.ocellus.codec.SystemLibrary;
 import org.jspecify.annotations.Nullable;
 
 /** The system's libdeflate, which inflates two to three times as fast as zlib. */
 final class LibDeflate {
-  static final boolean INSTALLED = link();
+  static final boolean INSTALLED = SystemLibrary.link(LibDeflate.class, "deflate", 0);
 
   private LibDeflate() {}
 
@@ -24,15 +23,6 @@ final class LibDeflate {
           == 0;
     } finally {
       libdeflate_free_decompressor(handle);
-    }
-  }
-
-  private static boolean link() {
-    try {
-      Native.register(LibDeflate.class, Platform.isLinux() ? "libdeflate.so.0" : "deflate");
-      return true;
-    } catch (LinkageError e) {
-      return false;
     }
   }
 

@@ -1,12 +1,16 @@
 package io.ocellus.codec.png;
 
+import io.ocellus.codec.Animation;
+import io.ocellus.codec.Annotations;
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.codec.DeviceDecoder;
 import io.ocellus.codec.EncodedImage;
+import io.ocellus.codec.FormatErrors;
 import io.ocellus.codec.ImageInfo;
 import io.ocellus.codec.JdkReader;
 import io.ocellus.codec.Orientation;
 import io.ocellus.codec.Rasters;
+import io.ocellus.codec.WholeImage;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Footprint;
 import io.ocellus.image.Image;
@@ -21,6 +25,7 @@ public final class PngFile implements EncodedImage {
   static final int USES_PALETTE = 1;
   static final int USES_COLOR = 2;
   static final int USES_ALPHA = 4;
+  private static final int PER_METRE = 1;
 
   private final byte[] file;
   private final int width;
@@ -29,7 +34,14 @@ public final class PngFile implements EncodedImage {
   private final int storedPixelBits;
   private final boolean hasColor;
   private final boolean hasAlpha;
+  private final boolean hasPalette;
   private final Orientation orientation;
+  private final @Nullable ByteBuffer exif;
+  private final @Nullable ByteBuffer resolution;
+  private final boolean isAnimated;
+
+  /** Whether viewers start with a later picture than the one that all readers know. */
+  private final boolean hidesItsPicture;
 
   /** The sound tRNS chunk, whole; or nothing. */
   private final ByteBuffer transparency;
@@ -39,6 +51,10 @@ public final class PngFile implements EncodedImage {
   }
 
   public PngFile(byte[] file) {
+    this(file, true);
+  }
+
+  private PngFile(byte[] file, boolean turns) {
     Chunks chunks = new Chunks(file);
     if (!chunks.next().equals("IHDR") || chunks.data().limit() != 13 || !chunks.checksumHolds()) {
       throw new ImageException("the PNG is damaged: it has no sound header");
@@ -58,7 +74,11 @@ public final class PngFile implements EncodedImage {
     }
 
     ByteBuffer key = ByteBuffer.allocate(0);
-    Orientation exif = null;
+    ByteBuffer firstExif = null;
+    ByteBuffer size = null;
+    boolean animates = false;
+    int frameBeforePixels = 0;
+    int frames = 0;
     int colors = 0;
     boolean pixelsBegun = false;
     for (String type = ""; !type.equals("IEND") && chunks.hasNext(); ) {
@@ -73,13 +93,66 @@ public final class PngFile implements EncodedImage {
           && keyFits(colorType, colors, length)
           && chunks.checksumHolds()) {
         key = chunks.whole();
-      } else if (type.equals("eXIf") && exif == null && chunks.checksumHolds()) {
-        exif = Orientation.fromExif(chunks.data());
+      } else if (type.equals("eXIf") && firstExif == null && chunks.checksumHolds()) {
+        firstExif = chunks.data();
+      } else if (type.equals("pHYs") && length == 9 && chunks.data().get(8) == PER_METRE) {
+        size = chunks.data();
+      } else if (type.equals("fcTL")) {
+        frames++;
+        frameBeforePixels += pixelsBegun ? 0 : 1;
       }
+      animates |= type.equals("acTL") && !pixelsBegun;
     }
     this.transparency = key;
     this.hasAlpha = (colorType & USES_ALPHA) != 0 || key.hasRemaining();
-    this.orientation = exif == null ? Orientation.UPRIGHT : exif;
+    this.hasPalette = (colorType & USES_PALETTE) != 0;
+    this.exif = firstExif;
+    this.orientation = exif == null || !turns ? Orientation.UPRIGHT : Orientation.fromExif(exif);
+    this.resolution = size;
+    this.isAnimated = animates && frames > 0;
+    this.hidesItsPicture = isAnimated && frameBeforePixels == 0;
+  }
+
+  @Override
+  public Orientation orientation() {
+    return orientation;
+  }
+
+  @Override
+  public EncodedImage asStored() {
+    return new PngFile(file, false);
+  }
+
+  @Override
+  public Annotations annotations() {
+    return new Annotations(
+        isAnimated ? Apng.frames(file).size() : 1,
+        exif,
+        resolution == null ? 0 : resolution.getInt(0) / Annotations.INCHES_PER_METRE,
+        resolution == null ? 0 : resolution.getInt(4) / Annotations.INCHES_PER_METRE);
+  }
+
+  @Override
+  public EncodedImage page(int index) {
+    return index == 0 || !isAnimated ? EncodedImage.super.page(index) : frame(index);
+  }
+
+  private Animation frame(int index) {
+    WholeImage.Header canvas =
+        WholeImage.Header.plain("png", width, height, hasAlpha ? 4 : 3, bits);
+    return Animation.at(
+        index,
+        canvas.turned(orientation),
+        Apng.frames(file).stream().map(Apng.Frame::cel).toList(),
+        0,
+        0,
+        0,
+        0);
+  }
+
+  /** BGRA in the file's depth, as stored. */
+  Image decodeWithAlpha() {
+    return decodeStored(storedShape(DecodeMode.UNCHANGED).withChannels(4));
   }
 
   @Override
@@ -96,12 +169,45 @@ public final class PngFile implements EncodedImage {
 
   @Override
   public Image decode(DecodeMode mode) {
-    Scanlines lines = Scanlines.of(file, transparency);
-    Image image = lines == null ? null : HostPng.decode(lines, storedShape(mode));
-    return orientation.apply(image == null ? decodeWithJdk(mode) : image);
+    Shape shape = storedShape(mode);
+    if (hidesItsPicture) {
+      return firstFrame(mode, shape);
+    }
+    return decodeAs(mode, shape, orientation);
   }
 
-  private Image decodeWithJdk(DecodeMode mode) {
+  /** One that fills the canvas keeps its palette and its gray. */
+  private Image firstFrame(DecodeMode mode, Shape shape) {
+    PngFile first = new PngFile(Apng.frames(file).get(0).still().get());
+    if (first.width == width && first.height == height) {
+      return first.decodeAs(mode, shape, orientation);
+    }
+    Animation canvas = frame(0);
+    if (mode == DecodeMode.INDICES || !canvas.shape(mode).equals(shape(mode))) {
+      throw FormatErrors.unsupported(
+          "an animated PNG whose first frame does not fill its canvas, in this mode");
+    }
+    return canvas.decode(mode);
+  }
+
+  private Image decodeAs(DecodeMode mode, Shape shape, Orientation turn) {
+    // At 8 bits, a gray file's values are its levels.
+    boolean isRaw = mode == DecodeMode.INDICES && (hasPalette || bits != 8);
+    return turn.apply(
+        isRaw
+            ? Rasters.firstBand(
+                JdkReader.read("PNG", essentials(ByteBuffer.allocate(0)), reader -> reader.read(0)),
+                shape)
+            : decodeStored(shape));
+  }
+
+  private Image decodeStored(Shape shape) {
+    Scanlines lines = Scanlines.of(file, transparency);
+    Image image = lines == null ? null : HostPng.decode(lines, shape);
+    return image == null ? decodeWithJdk(shape) : image;
+  }
+
+  private Image decodeWithJdk(Shape shape) {
     // The JDK misses the transparent level of gray below 8 bits.
     boolean keyedHere = bits < 8 && hasAlpha;
     BufferedImage picture =
@@ -109,8 +215,8 @@ public final class PngFile implements EncodedImage {
             "PNG",
             essentials(keyedHere ? ByteBuffer.allocate(0) : transparency.duplicate()),
             reader -> reader.read(0));
-    Image image = Rasters.toImage(picture, storedShape(mode));
-    if (keyedHere && mode == DecodeMode.UNCHANGED) {
+    Image image = Rasters.toImage(picture, shape);
+    if (keyedHere && shape.channels() == 4) {
       int level = transparency.getChar(8) * 255 / ((1 << bits) - 1);
       for (int at = 0; at < image.data().length; at += 4) {
         image.data()[at + 3] = (byte) ((image.data()[at] & 0xff) == level ? 0 : 255);
@@ -120,9 +226,12 @@ public final class PngFile implements EncodedImage {
   }
 
   @Override
-  public @Nullable DeviceDecoder deviceDecoder() {
+  public @Nullable DeviceDecoder deviceDecoder(DecodeMode mode) {
     Scanlines lines = Scanlines.of(file, transparency);
-    return lines == null ? null : DevicePng.of(lines, orientation);
+    if (lines == null || hidesItsPicture) {
+      return null;
+    }
+    return DevicePng.of(mode == DecodeMode.INDICES ? lines.withoutColors() : lines, orientation);
   }
 
   @Override
@@ -135,12 +244,17 @@ public final class PngFile implements EncodedImage {
   }
 
   private Shape storedShape(DecodeMode mode) {
+    if (mode == DecodeMode.INDICES && hasColor && !hasPalette) {
+      throw FormatErrors.noIndices();
+    }
     int ownChannels = hasColor ? 3 : 1;
+    Depth ownDepth = bits == 16 ? Depth.U16 : Depth.U8;
     return switch (mode) {
       case COLOR -> new Shape(width, height, 3, Depth.U8);
       case GRAY -> new Shape(width, height, 1, Depth.U8);
-      case UNCHANGED ->
-          new Shape(width, height, hasAlpha ? 4 : ownChannels, bits == 16 ? Depth.U16 : Depth.U8);
+      case UNCHANGED -> new Shape(width, height, hasAlpha ? 4 : ownChannels, ownDepth);
+      case BGRA -> new Shape(width, height, hasAlpha ? 4 : 3, Depth.U8);
+      case INDICES -> new Shape(width, height, 1, ownDepth);
     };
   }
 

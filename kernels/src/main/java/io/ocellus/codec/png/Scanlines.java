@@ -93,6 +93,15 @@ record Scanlines(
     return lines.isOfUsualSize() ? lines : null;
   }
 
+  /** With a palette that gives each index as its own gray level. */
+  Scanlines withoutColors() {
+    byte[] own = new byte[palette.length == 0 ? 0 : 4 << bits];
+    for (int i = 0; i < own.length; i++) {
+      own[i] = (byte) (i / 4);
+    }
+    return new Scanlines(width, height, bits, samples, isIndexed, own, key, chunks, deflatedBytes);
+  }
+
   /** How far back a filter looks. */
   int pixelBytes() {
     return Math.max(1, samples * bits / 8);

@@ -7,6 +7,7 @@ import io.ocellus.image.Image;
 import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A PBM, PGM or PPM, in text or in binary. Samples are scaled so that the file's maximum is white.
@@ -76,6 +77,15 @@ public final class PnmFile extends WholeImage {
 
   @Override
   protected Image decodeStored() {
+    return decode(this::scaled);
+  }
+
+  @Override
+  protected Image decodeIndices() {
+    return decode(sample -> Math.min(sample, maximum));
+  }
+
+  private Image decode(IntUnaryOperator level) {
     Shape shape = header.keptShape();
     boolean isText = file[1] < '4';
     int bits = header.stored().bits();
@@ -93,7 +103,8 @@ public final class PnmFile extends WholeImage {
       } else {
         PackedBits.read(file, start + (int) (y * lineBytes), bits, stored);
       }
-      Arrays.setAll(line, i -> scaled(stored[shape.channels() == 3 ? i + 2 - 2 * (i % 3) : i]));
+      Arrays.setAll(
+          line, i -> level.applyAsInt(stored[shape.channels() == 3 ? i + 2 - 2 * (i % 3) : i]));
       Samples.write(line, image, y);
     }
     return image;

@@ -1,127 +1,110 @@
 package io.ocellus.codec.tiff;
 
 import io.ocellus.codec.FormatErrors;
-import io.ocellus.codec.JdkReader;
 import io.ocellus.codec.PackedBits;
-import io.ocellus.codec.Rasters;
-import io.ocellus.device.Recorder;
+import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
-import java.awt.image.BufferedImage;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
 
 /**
- * Reads the strips or tiles of a TIFF into one image of its bands, in their stored order. A sample
- * of fewer bits than its depth keeps its value.
+ * Reads a rectangle of a TIFF's strips or tiles into one image of its bands, in their stored order.
+ * A sample of fewer bits than its depth keeps its value.
  */
 final class Bands {
   private static final int HORIZONTAL_PREDICTOR = 2;
   private static final int FLOAT_PREDICTOR = 3;
 
-  /** A tile may be larger than its picture, but not without bound. */
-  private static final int LARGEST_OVERSIZED_TILE = 1 << 24;
-
   private final Directory tags;
-  private final Shape shape;
+  private final Depth depth;
+  private final boolean isConverted;
   private final int bits;
   private final Compression compression;
-  private final boolean isTiled;
+  private final Parts parts;
 
-  /** The shape of a whole strip or tile, which has one band if the bands lie apart. */
-  private final Shape tile;
-
-  Bands(Directory tags, Shape shape) {
+  /** Colours that libtiff converts come as three bands of RGB. */
+  Bands(Directory tags, Depth depth, boolean isConverted) {
     this.tags = tags;
-    this.shape = shape;
+    this.depth = depth;
+    this.isConverted = isConverted;
     this.bits = tags.get(Tag.BITS, 1);
-    this.compression = Compression.of(tags.get(Tag.COMPRESSION, 1));
-    this.isTiled = tags.has(Tag.TILE_WIDTH);
-    this.tile =
-        new Shape(
-            tags.get(Tag.TILE_WIDTH, shape.width()),
-            isTiled
-                ? tags.get(Tag.TILE_HEIGHT, 0)
-                : Math.min(tags.get(Tag.LINES_PER_STRIP, shape.height()), shape.height()),
-            tags.get(Tag.PLANAR, 1) == 2 ? 1 : shape.channels(),
-            shape.depth());
-    if (tile.samples() > Math.max(2 * shape.samples(), LARGEST_OVERSIZED_TILE)) {
-      throw FormatErrors.damaged("TIFF", "its tiles are far larger than its picture");
-    }
+    this.compression = Compression.of(tags);
+    this.parts = new Parts(tags, compression == Compression.NONE && !isConverted);
   }
 
-  Image read() {
-    int across = (int) Recorder.parts(shape.width(), tile.width());
-    int perBand = across * (int) Recorder.parts(shape.height(), tile.height());
-    int count = perBand * (shape.channels() / tile.channels());
-    IntStream.range(0, count).forEach(this::start);
-    if (compression == Compression.FAX) {
-      return fax();
-    }
+  Parts parts() {
+    return parts;
+  }
+
+  Image read(int left, int top, int width, int height) {
+    Shape shape = new Shape(width, height, isConverted ? 3 : tags.get(Tag.BANDS, 1), depth);
+    parts.forEach(left, top, shape, parts::requirePresent);
     Image image = Image.zeros(shape);
-    for (int i = 0; i < count; i++) {
-      int top = i % perBand / across * tile.height();
-      Shape part =
-          isTiled
-              ? tile
-              : tile.withSize(tile.width(), Math.min(tile.height(), shape.height() - top));
-      int left = i % across * tile.width();
-      if (compression == Compression.JPEG) {
-        place(JpegTiles.decode(packed(i), part, tags), image, left, top, i / perBand);
-      } else {
-        int band = i / perBand;
-        expand(i, part, (line, y) -> place(line, image, left, top + y, band));
-      }
-    }
+    parts.forEach(
+        left,
+        top,
+        shape,
+        part ->
+            decode(
+                part,
+                (pixels, y) ->
+                    place(pixels, image, part.left() - left, part.top() - top + y, part.band())));
     return image;
   }
 
-  private int start(int index) {
-    return tags.within(
-        tags.at(
-            isTiled && tags.has(Tag.TILE_OFFSETS) ? Tag.TILE_OFFSETS : Tag.STRIP_OFFSETS, index),
-        length(index));
-  }
-
-  private long length(int index) {
-    return tags.at(isTiled && tags.has(Tag.TILE_BYTES) ? Tag.TILE_BYTES : Tag.STRIP_BYTES, index);
-  }
-
-  private byte[] packed(int index) {
-    byte[] packed =
-        Arrays.copyOfRange(tags.file(), start(index), start(index) + (int) length(index));
+  /** Gives pixels with the line of the part at which they start. */
+  private void decode(Parts.Part part, ObjIntConsumer<Image> out) {
+    Shape shape = new Shape(parts.width(), part.height(), isConverted ? 3 : parts.bands(), depth);
+    shape.requireRoom();
+    byte[] packed = parts.packed(part);
+    if (packed == null) {
+      return;
+    }
     if (tags.get(Tag.FILL_ORDER, 1) == 2 && compression != Compression.JPEG) {
       for (int i = 0; i < packed.length; i++) {
         packed[i] = (byte) (Integer.reverse(packed[i]) >> 24);
       }
     }
-    return packed;
+    if (isConverted) {
+      out.accept(new RareParts(tags).colors(packed, shape), 0);
+    } else if (compression == Compression.JPEG && JpegTiles.takes(shape)) {
+      out.accept(JpegTiles.decode(packed, shape, tags), 0);
+    } else {
+      expand(packed, shape, out);
+    }
   }
 
   /** Gives a line at a time, since one strip may hold the whole picture. */
-  private void expand(int index, Shape part, ObjIntConsumer<Image> lines) {
-    int lineBytes = (int) ((part.lineSamples() * (long) bits + 7) / 8);
-    boolean isPlain =
-        compression == Compression.NONE
-            && tags.get(Tag.FILL_ORDER, 1) != 2
-            && length(index) >= (long) lineBytes * part.height();
-    int start = isPlain ? start(index) : 0;
-    byte[] bytes = isPlain ? tags.file() : new byte[lineBytes * part.height()];
-    if (!isPlain) {
-      compression.expand(packed(index), bytes);
+  private void expand(byte[] packed, Shape part, ObjIntConsumer<Image> lines) {
+    if (compression == Compression.FAX && (bits != 1 || part.channels() != 1)) {
+      throw FormatErrors.damaged("TIFF", "it is a fax with more than one bit a pixel");
+    }
+    int lineBytes = (int) parts.lineBytes();
+    byte[] bytes = new byte[lineBytes * part.height()];
+    boolean isOwn = compression.compareTo(Compression.FAX) < 0;
+    if (isOwn) {
+      compression.expand(packed, bytes);
+    } else {
+      new RareParts(tags).samples(packed, part, bytes);
     }
     boolean predicts = compression == Compression.LZW || compression == Compression.DEFLATE;
     int predictor = predicts ? tags.get(Tag.PREDICTOR, 1) : 1;
+    if (bits == Byte.SIZE && predictor != HORIZONTAL_PREDICTOR) {
+      lines.accept(new Image(part, bytes), 0);
+      return;
+    }
+    ByteOrder order = isOwn ? tags.order() : ByteOrder.nativeOrder();
     Image image = Image.zeros(part.withSize(part.width(), 1));
     int[] line = new int[part.lineSamples()];
     for (int y = 0; y < part.height(); y++) {
       if (predictor == FLOAT_PREDICTOR && bits == Float.SIZE) {
-        readPredictedFloats(bytes, start + y * lineBytes, line);
+        readPredictedFloats(bytes, y * lineBytes, line);
       } else {
-        readLine(bytes, start + y * lineBytes, line);
+        readLine(bytes, order, y * lineBytes, line);
       }
       for (int i = part.channels(); predictor == HORIZONTAL_PREDICTOR && i < line.length; i++) {
         line[i] += line[i - part.channels()];
@@ -131,8 +114,8 @@ final class Bands {
     }
   }
 
-  private void readLine(byte[] bytes, int offset, int[] line) {
-    ByteBuffer in = ByteBuffer.wrap(bytes).order(tags.order());
+  private void readLine(byte[] bytes, ByteOrder order, int offset, int[] line) {
+    ByteBuffer in = ByteBuffer.wrap(bytes).order(order);
     switch (bits) {
       case Short.SIZE -> Arrays.setAll(line, i -> in.getChar(offset + 2 * i));
       case Integer.SIZE -> Arrays.setAll(line, i -> in.getInt(offset + 4 * i));
@@ -146,58 +129,30 @@ final class Bands {
   private void readPredictedFloats(byte[] bytes, int offset, int[] line) {
     Arrays.fill(line, 0);
     for (int i = 0; i < Float.BYTES * line.length; i++) {
-      if (i >= tile.channels()) {
-        bytes[offset + i] += bytes[offset + i - tile.channels()];
+      if (i >= parts.bands()) {
+        bytes[offset + i] += bytes[offset + i - parts.bands()];
       }
       line[i % line.length] = line[i % line.length] << 8 | (bytes[offset + i] & 0xff);
     }
   }
 
-  private void place(Image part, Image whole, int left, int top, int band) {
-    if (tile.channels() == shape.channels()) {
+  private static void place(Image part, Image whole, int left, int top, int band) {
+    Shape from = part.shape();
+    Shape to = whole.shape();
+    if (from.channels() == to.channels()) {
       part.copyInto(whole, left, top);
       return;
     }
-    int size = tile.pixelBytes();
-    for (int y = 0; y < Math.min(part.shape().height(), shape.height() - top); y++) {
-      for (int x = 0; x < Math.min(tile.width(), shape.width() - left); x++) {
+    int size = from.pixelBytes();
+    for (int y = Math.max(0, -top); y < Math.min(from.height(), to.height() - top); y++) {
+      for (int x = Math.max(0, -left); x < Math.min(from.width(), to.width() - left); x++) {
         System.arraycopy(
             part.data(),
-            y * tile.rowBytes() + x * size,
+            y * from.rowBytes() + x * size,
             whole.data(),
-            (top + y) * shape.rowBytes() + (left + x) * shape.pixelBytes() + band * size,
+            (top + y) * to.rowBytes() + (left + x) * to.pixelBytes() + band * size,
             size);
       }
     }
-  }
-
-  /** The JDK gives black and white, which go back to the file's own two levels. */
-  private Image fax() {
-    if (bits != 1 || shape.channels() != 1) {
-      throw FormatErrors.damaged("TIFF", "it is a fax with more than one bit a pixel");
-    }
-    BufferedImage picture =
-        JdkReader.read(
-            "TIFF",
-            tags.file(),
-            reader -> {
-              if (reader.getWidth(0) != shape.width() || reader.getHeight(0) != shape.height()) {
-                throw FormatErrors.damaged("TIFF", "it has two sizes");
-              }
-              reader.addIIOReadWarningListener(
-                  (source, warning) -> {
-                    // Fill bits before the first line are sound.
-                    if (!warning.contains("should begin with EOL")) {
-                      throw FormatErrors.damaged("TIFF", warning);
-                    }
-                  });
-              return reader.read(0);
-            });
-    Image image = Rasters.toImage(picture, shape);
-    int white = tags.get(Tag.PHOTOMETRIC, 0) == 0 ? 0 : 1;
-    for (int i = 0; i < image.data().length; i++) {
-      image.data()[i] = (byte) (image.data()[i] == 0 ? 1 - white : white);
-    }
-    return image;
   }
 }

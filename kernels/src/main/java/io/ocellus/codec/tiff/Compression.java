@@ -1,30 +1,35 @@
 package io.ocellus.codec.tiff;
 
 import io.ocellus.codec.FormatErrors;
+import io.ocellus.codec.Lzw;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.zip.InflaterInputStream;
 
-/** How the strips or tiles of a TIFF are packed. */
+/** How the strips or tiles of a TIFF are packed. Those before {@link #FAX} are expanded here. */
 enum Compression {
   NONE,
   LZW,
   DEFLATE,
   PACK_BITS,
   FAX,
-  JPEG;
+  JPEG,
+  OLD_JPEG,
+  /** One that only libtiff may know. */
+  OTHER;
 
-  static Compression of(int number) {
-    return switch (number) {
+  static Compression of(Directory tags) {
+    return switch (tags.get(Tag.COMPRESSION, 1)) {
       case 1 -> NONE;
       case 2, 3, 4 -> FAX;
       case 5 -> LZW;
+      case 6 -> OLD_JPEG;
       case 7 -> JPEG;
       case 8, 32946 -> DEFLATE;
       case 32773 -> PACK_BITS;
-      default -> throw FormatErrors.unsupported("a TIFF with compression " + number);
+      default -> OTHER;
     };
   }
 
@@ -33,10 +38,14 @@ enum Compression {
     int written =
         switch (this) {
           case NONE -> copy(packed, out);
-          case LZW -> Lzw.expand(packed, out);
+          // Each kind starts with its code for a new table, which tells them apart.
+          case LZW ->
+              (packed.length > 1 && packed[0] == 0 && (packed[1] & 1) != 0 ? Lzw.GIF : Lzw.TIFF)
+                  .expand(packed, Byte.SIZE, out);
           case DEFLATE -> inflate(packed, out);
           case PACK_BITS -> unpackRuns(packed, out);
-          case FAX, JPEG -> throw new IllegalStateException(this + " packs pictures, not bytes");
+          case FAX, JPEG, OLD_JPEG, OTHER ->
+              throw new IllegalStateException(this + " has its own reader");
         };
     if (written < out.length) {
       throw FormatErrors.damaged("TIFF", "a strip or tile lacks some of its pixels");

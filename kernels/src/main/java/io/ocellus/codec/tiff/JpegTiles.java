@@ -17,12 +17,12 @@ final class JpegTiles {
 
   private JpegTiles() {}
 
+  static boolean takes(Shape part) {
+    return part.depth() == Depth.U8 && (part.channels() == 1 || part.channels() == 3);
+  }
+
   /** Gives gray or RGB, at least as large as the part. */
   static Image decode(byte[] packed, Shape part, Directory tags) {
-    if (part.depth() != Depth.U8 || (part.channels() != 1 && part.channels() != 3)) {
-      throw FormatErrors.unsupported(
-          "a TIFF with JPEG of %d bands of %s".formatted(part.channels(), part.depth().word()));
-    }
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     file.writeBytes(HexFormat.of().parseHex("ffd8"));
     // An Adobe segment, since only the TIFF says whether the components are YCbCr.
@@ -47,11 +47,8 @@ final class JpegTiles {
       throw FormatErrors.damaged("TIFF", "a JPEG in it has the wrong size");
     }
     Image image = jpeg.decode(DecodeMode.UNCHANGED);
-    byte[] data = image.data();
-    for (int at = 0; part.channels() == 3 && at < data.length; at += 3) {
-      byte blue = data[at];
-      data[at] = data[at + 2];
-      data[at + 2] = blue;
+    if (part.channels() == 3) {
+      image.swapRedAndBlue();
     }
     return image;
   }

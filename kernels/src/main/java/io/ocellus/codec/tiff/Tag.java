@@ -1,7 +1,8 @@
 package io.ocellus.codec.tiff;
 
-/** The TIFF fields that bear on pixels. */
+/** The TIFF fields that bear on pixels, or lead to other directories. */
 enum Tag {
+  SUBFILE_TYPE(254),
   WIDTH(256),
   HEIGHT(257),
   BITS(258),
@@ -13,16 +14,29 @@ enum Tag {
   BANDS(277),
   LINES_PER_STRIP(278),
   STRIP_BYTES(279),
+  X_RESOLUTION(282),
+  Y_RESOLUTION(283),
   PLANAR(284),
+  FAX_3_OPTIONS(292),
+  FAX_4_OPTIONS(293),
+  RESOLUTION_UNIT(296),
   PREDICTOR(317),
+  WHITE_POINT(318),
   PALETTE(320),
   TILE_WIDTH(322),
   TILE_HEIGHT(323),
   TILE_OFFSETS(324),
   TILE_BYTES(325),
+  SUB_DIRECTORIES(330),
   EXTRA_SAMPLES(338),
   SAMPLE_FORMAT(339),
-  JPEG_TABLES(347);
+  JPEG_TABLES(347),
+  YCBCR_WEIGHTS(529),
+  YCBCR_SUBSAMPLING(530),
+  BLACK_AND_WHITE(532),
+  EXIF_DIRECTORY(34665),
+  GPS_DIRECTORY(34853),
+  LERC_PARAMETERS(50674);
 
   final int number;
 

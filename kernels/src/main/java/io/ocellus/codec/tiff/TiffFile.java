@@ -1,22 +1,35 @@
 package io.ocellus.codec.tiff;
 
+import io.ocellus.codec.Annotations;
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.codec.EncodedImage;
+import io.ocellus.codec.FileBytes;
 import io.ocellus.codec.FormatErrors;
 import io.ocellus.codec.ImageInfo;
 import io.ocellus.codec.Orientation;
 import io.ocellus.codec.WholeImage;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
 import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The first image of a TIFF or a BigTIFF. ImageIO's readers convert colours and clamp floats, so
- * they cannot keep every band as it is.
+ * One image of a TIFF or a BigTIFF. ImageIO's readers convert colours and clamp floats, so they
+ * cannot keep every band as it is.
  */
 public final class TiffFile extends WholeImage {
+  static final int CMYK = 5;
   static final int YCBCR = 6;
+  private static final int LAB = 8;
+  private static final int LOG_LUMINANCE = 32844;
+  private static final int LOG_LUV = 32845;
+  private static final int ASSOCIATED_ALPHA = 1;
 
   private static final int SIGNED = 2;
   private static final int FLOAT = 3;
@@ -27,7 +40,9 @@ public final class TiffFile extends WholeImage {
     GRAY(1),
     RGB(3),
     PALETTE(1),
-    CMYK(4);
+    CMYK(4),
+    /** Any that libtiff turns into RGB. */
+    CONVERTED(3);
 
     final int bands;
 
@@ -45,14 +60,25 @@ public final class TiffFile extends WholeImage {
     this.colors = colors;
   }
 
+  public static boolean hasLibTiff() {
+    return LibTiff.INSTALLED;
+  }
+
   public static TiffFile open(byte[] file) {
-    Directory tags = new Directory(file);
+    return open(FileBytes.of(ByteBuffer.wrap(file)));
+  }
+
+  public static TiffFile open(FileBytes file) {
+    return of(Directory.first(file));
+  }
+
+  private static TiffFile of(Directory tags) {
     Colors colors = colors(tags);
-    int bands = tags.get(Tag.BANDS, 1);
+    int bands = colors == Colors.CONVERTED ? 3 : tags.get(Tag.BANDS, 1);
     if (bands < colors.bands || bands > 0xffff) {
       throw FormatErrors.damaged("TIFF", "it has %d bands".formatted(bands));
     }
-    Depth depth = depth(tags, colors);
+    Depth depth = colors == Colors.CONVERTED ? Depth.U8 : depth(tags, colors);
     boolean grayWithAlpha = bands == 2 && tags.get(Tag.EXTRA_SAMPLES, 0) != 0;
     boolean isColor = grayWithAlpha || (colors != Colors.GRAY && colors != Colors.WHITE_IS_ZERO);
     int kept = isColor ? 3 + bands - colors.bands : bands;
@@ -70,11 +96,106 @@ public final class TiffFile extends WholeImage {
   }
 
   @Override
+  public EncodedImage asStored() {
+    return new TiffFile(header.turned(Orientation.UPRIGHT), tags, colors);
+  }
+
+  @Override
+  public Annotations annotations() {
+    ByteBuffer file = tags.file().read(0, (int) tags.file().length());
+    return new Annotations(tags.chain(Integer.MAX_VALUE).size(), file, 0, 0);
+  }
+
+  @Override
+  public TiffFile page(int index) {
+    List<Long> pages = tags.chain(index + 1);
+    if (index >= pages.size()) {
+      throw Annotations.noPage(index, pages.size());
+    }
+    return of(tags.at(pages.get(index)));
+  }
+
+  /** A smaller copy that the file holds, where 0 is this picture. */
+  public TiffFile level(int index) {
+    List<Directory> levels = index == 0 ? List.of(tags) : Levels.of(tags);
+    if (index >= levels.size()) {
+      throw new ImageException(
+          "there is no level %d: the file has %d, counted from 0".formatted(index, levels.size()));
+    }
+    return of(levels.get(index));
+  }
+
+  /** The shape of one strip or tile: any rectangle costs all those that it touches. */
+  public Shape partShape() {
+    ImageInfo info = header.stored();
+    Shape pixel = pixel(DecodeMode.UNCHANGED);
+    if (isOnePiece()) {
+      return pixel.withSize(info.width(), info.height());
+    }
+    Parts parts = bands().parts();
+    return pixel.withSize(parts.width(), parts.height());
+  }
+
+  /** A rectangle of the stored picture, in a mode other than {@code indices}. */
+  public Image decode(DecodeMode mode, int left, int top, int width, int height) {
+    return inMode(kept(stored(left, top, width, height)), mode);
+  }
+
+  @Override
+  protected boolean hasAlpha() {
+    // With no word on them, a fourth band beside RGB is alpha by custom.
+    return header.isColor()
+        && header.keptChannels() >= 4
+        && tags.get(Tag.EXTRA_SAMPLES, colors == Colors.RGB ? 2 : 0) != 0;
+  }
+
+  @Override
+  protected boolean isPremultiplied() {
+    return tags.get(Tag.EXTRA_SAMPLES, 0) == ASSOCIATED_ALPHA;
+  }
+
+  @Override
+  protected @Nullable Depth indexDepth() {
+    return colors.bands == 1 && tags.get(Tag.BANDS, 1) == 1 ? header.depth() : null;
+  }
+
+  @Override
+  protected Image decodeIndices() {
+    return stored(0, 0, header.stored().width(), header.stored().height());
+  }
+
+  @Override
   protected Image decodeStored() {
-    Shape shape = header.keptShape();
-    int bands = tags.get(Tag.BANDS, 1);
-    int bits = tags.get(Tag.BITS, 1);
-    Image stored = new Bands(tags, shape.withChannels(bands)).read();
+    return kept(stored(0, 0, header.stored().width(), header.stored().height()));
+  }
+
+  private Image stored(int left, int top, int width, int height) {
+    return isOnePiece()
+        ? new RareParts(tags).whole(header.keptShape()).crop(left, top, width, height)
+        : bands().read(left, top, width, height);
+  }
+
+  private Bands bands() {
+    return new Bands(tags, header.depth(), colors == Colors.CONVERTED);
+  }
+
+  private boolean isOnePiece() {
+    return colors == Colors.CONVERTED
+        && (tags.get(Tag.PLANAR, 1) == 2 || Compression.of(tags) == Compression.OLD_JPEG);
+  }
+
+  /** From the stored bands to the kept channels. */
+  private Image kept(Image stored) {
+    Shape shape = stored.shape().withChannels(header.keptChannels());
+    int bands = stored.shape().channels();
+    int bits = colors == Colors.CONVERTED ? 8 : tags.get(Tag.BITS, 1);
+    boolean isFull = bits == shape.depth().bits() && bands == shape.channels();
+    if (isFull && (colors.bands == 3 || (colors == Colors.GRAY && !header.isColor()))) {
+      if (header.isColor()) {
+        stored.swapRedAndBlue();
+      }
+      return stored;
+    }
     Image image = bands == shape.channels() ? stored : Image.zeros(shape);
     int[] palette = colors == Colors.PALETTE ? palette(bits) : new int[0];
     int[] in = new int[stored.shape().lineSamples()];
@@ -111,7 +232,7 @@ public final class TiffFile extends WholeImage {
     return switch (colors) {
       case GRAY -> samples[pixel];
       case WHITE_IS_ZERO -> (int) white - samples[pixel];
-      case RGB -> samples[pixel + which];
+      case RGB, CONVERTED -> samples[pixel + which];
       case PALETTE -> palette[which * palette.length / 3 + samples[pixel] % (palette.length / 3)];
       case CMYK -> (int) ((white - samples[pixel + which]) * (white - samples[pixel + 3]) / white);
     };
@@ -130,15 +251,19 @@ public final class TiffFile extends WholeImage {
             Tag.PHOTOMETRIC, tags.get(Tag.BITS, 1) == 1 ? 0 : tags.get(Tag.BANDS, 1) < 3 ? 1 : 2);
     if (photometric == YCBCR
         && tags.get(Tag.PLANAR, 1) == 1
-        && Compression.of(tags.get(Tag.COMPRESSION, 1)) == Compression.JPEG) {
+        && Compression.of(tags) == Compression.JPEG) {
       return Colors.RGB;
+    }
+    if (Compression.of(tags) == Compression.OLD_JPEG) {
+      return Colors.CONVERTED;
     }
     return switch (photometric) {
       case 0 -> Colors.WHITE_IS_ZERO;
       case 1 -> Colors.GRAY;
       case 2 -> Colors.RGB;
       case 3 -> Colors.PALETTE;
-      case 5 -> Colors.CMYK;
+      case CMYK -> Colors.CMYK;
+      case YCBCR, LAB, LOG_LUMINANCE, LOG_LUV -> Colors.CONVERTED;
       default ->
           throw FormatErrors.unsupported("a TIFF with photometric interpretation " + photometric);
     };

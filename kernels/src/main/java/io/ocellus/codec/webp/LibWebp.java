@@ -1,27 +1,24 @@
 package io.ocellus.codec.webp;
 
-import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
-import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
+import com.sun.jna.ptr.PointerByReference;
 import io.ocellus.codec.FormatErrors;
+import io.ocellus.codec.SystemLibrary;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import org.jspecify.annotations.Nullable;
 
 /** The system's libwebp. No decoder in Java gives its pixels for a lossy file. */
-final class LibWebp {
-  static final boolean INSTALLED = link();
+public final class LibWebp {
+  static final boolean INSTALLED = SystemLibrary.link(LibWebp.class, "webp", 7);
 
   private LibWebp() {}
 
   /** Decodes a file, or a frame's chunks, to BGR or BGRA. */
   static Image decode(byte[] data, Shape shape) {
-    if (!INSTALLED) {
-      throw new ImageException(
-          "WebP needs the system's libwebp (libwebp7 on Debian), which is not installed");
-    }
+    requireInstalled();
     NativeLong length = new NativeLong(data.length);
     if (!agreesOn(data, shape)) {
       throw FormatErrors.damaged("WebP", "its headers disagree");
@@ -47,14 +44,40 @@ final class LibWebp {
         && height[0] == shape.height();
   }
 
-  private static boolean link() {
+  /** Lossy, of BGR or BGRA whose size the format can hold. */
+  public static byte[] encode(Image image, int quality) {
+    requireInstalled();
+    Shape shape = image.shape();
+    PointerByReference file = new PointerByReference();
+    NativeLong length =
+        shape.channels() == 4
+            ? WebPEncodeBGRA(
+                image.data(), shape.width(), shape.height(), shape.rowBytes(), quality, file)
+            : WebPEncodeBGR(
+                image.data(), shape.width(), shape.height(), shape.rowBytes(), quality, file);
+    if (length.longValue() == 0) {
+      throw new ImageException("libwebp cannot encode the image of " + shape.words());
+    }
     try {
-      Native.register(LibWebp.class, Platform.isLinux() ? "libwebp.so.7" : "webp");
-      return true;
-    } catch (LinkageError e) {
-      return false;
+      return file.getValue().getByteArray(0, length.intValue());
+    } finally {
+      WebPFree(file.getValue());
     }
   }
+
+  public static void requireInstalled() {
+    if (!INSTALLED) {
+      throw SystemLibrary.missing("WebP", "libwebp", "libwebp7");
+    }
+  }
+
+  private static native NativeLong WebPEncodeBGR(
+      byte[] pixels, int width, int height, int stride, float quality, PointerByReference file);
+
+  private static native NativeLong WebPEncodeBGRA(
+      byte[] pixels, int width, int height, int stride, float quality, PointerByReference file);
+
+  private static native void WebPFree(Pointer memory);
 
   private static native int WebPGetInfo(byte[] data, NativeLong length, int[] width, int[] height);
 

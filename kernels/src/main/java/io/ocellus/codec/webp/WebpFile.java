@@ -1,6 +1,12 @@
 package io.ocellus.codec.webp;
 
+import static java.util.Objects.requireNonNull;
+
+import io.ocellus.codec.Animation;
+import io.ocellus.codec.Annotations;
+import io.ocellus.codec.DecodeMode;
 import io.ocellus.codec.DeviceDecoder;
+import io.ocellus.codec.EncodedImage;
 import io.ocellus.codec.FormatErrors;
 import io.ocellus.codec.ImageInfo;
 import io.ocellus.codec.Orientation;
@@ -12,8 +18,11 @@ import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,18 +33,19 @@ public final class WebpFile extends WholeImage {
   private static final int FRAME_HEADER = 16;
   private static final int HAS_ALPHA = 0x10;
   private static final int IS_ANIMATED = 0x02;
+  private static final int FRAME_CLEARS = 1;
+  private static final int FRAME_REPLACES = 2;
 
   private final byte[] file;
-  private final @Nullable ByteBuffer frame;
+  private final boolean isAnimated;
 
   /** The picture's chunk, if it is lossy, still and opaque. */
   private final @Nullable ByteBuffer lossy;
 
-  private WebpFile(
-      Header header, byte[] file, @Nullable ByteBuffer frame, @Nullable ByteBuffer lossy) {
+  private WebpFile(Header header, byte[] file, boolean isAnimated, @Nullable ByteBuffer lossy) {
     super(header);
     this.file = file;
-    this.frame = frame;
+    this.isAnimated = isAnimated;
     this.lossy = lossy;
   }
 
@@ -67,19 +77,19 @@ public final class WebpFile extends WholeImage {
             info.channels(),
             Depth.U8,
             true,
-            exif == null ? Orientation.UPRIGHT : orientation(exif));
+            exif == null ? Orientation.UPRIGHT : Orientation.fromExif(unnamed(exif)));
     boolean isPlain =
         (extended == null
                 ? file[FIRST_CHUNK + 3] == ' '
                 : file[FIRST_CHUNK + 3] == 'X'
                     && (extended.get(0) & (HAS_ALPHA | IS_ANIMATED)) == 0)
             && Stream.of("VP8L", "ALPH", "ANMF").noneMatch(chunks::containsKey);
-    return new WebpFile(header, file, chunks.get("ANMF"), isPlain ? lossy : null);
+    return new WebpFile(header, file, chunks.containsKey("ANMF"), isPlain ? lossy : null);
   }
 
   /** Without libwebp it takes none, since the host could not judge a doubted file. */
   @Override
-  public @Nullable DeviceDecoder deviceDecoder() {
+  public @Nullable DeviceDecoder deviceDecoder(DecodeMode mode) {
     Shape shape = header.keptShape();
     if (lossy == null || !LibWebp.INSTALLED || !isWhole(lossy) || !LibWebp.agreesOn(file, shape)) {
       return null;
@@ -98,38 +108,92 @@ public final class WebpFile extends WholeImage {
     if (riffEnd(file) > file.length) {
       throw FormatErrors.truncated("WebP");
     }
-    if (frame == null) {
+    if (!isAnimated) {
       return LibWebp.decode(file, shape);
     }
-    if (frame.limit() < FRAME_HEADER) {
-      throw FormatErrors.damaged("WebP", "its first frame is empty");
-    }
-    int left = 2 * int24(frame, 0);
-    int top = 2 * int24(frame, 3);
-    Shape part = shape.withSize(int24(frame, 6) + 1, int24(frame, 9) + 1);
-    if (left + part.width() > shape.width() || top + part.height() > shape.height()) {
+    ByteBuffer frame = requireNonNull(firstChunks(file).get("ANMF"));
+    Animation.Cel cel = cel(frame);
+    if (cel.left() + cel.width() > shape.width() || cel.top() + cel.height() > shape.height()) {
       throw FormatErrors.damaged("WebP", "its first frame leaves the canvas");
     }
-    byte[] data = new byte[frame.limit() - FRAME_HEADER];
-    frame.get(FRAME_HEADER, data);
     Image canvas = Image.zeros(shape);
-    LibWebp.decode(data, part).copyInto(canvas, left, top);
+    pixels(frame, shape.channels()).copyInto(canvas, cel.left(), cel.top());
     return canvas;
   }
 
-  /** The first of each type, as much of it as the file holds. */
+  @Override
+  public EncodedImage asStored() {
+    return new WebpFile(header.turned(Orientation.UPRIGHT), file, isAnimated, lossy);
+  }
+
+  @Override
+  public Annotations annotations() {
+    ByteBuffer exif = firstChunks(file).get("EXIF");
+    return new Annotations(Math.max(1, cels().size()), exif == null ? null : unnamed(exif), 0, 0);
+  }
+
+  @Override
+  public EncodedImage page(int index) {
+    return index == 0 || !isAnimated
+        ? super.page(index)
+        : Animation.at(index, header, cels(), 0, 0, 0, 0);
+  }
+
+  private List<Animation.Cel> cels() {
+    if (isAnimated && riffEnd(file) > file.length) {
+      throw FormatErrors.truncated("WebP");
+    }
+    List<Animation.Cel> cels = new ArrayList<>();
+    forEachChunk(
+        file,
+        (type, chunk) -> {
+          if (type.equals("ANMF")) {
+            cels.add(cel(chunk));
+            Annotations.requireFew(cels.size(), "WebP");
+          }
+        });
+    return cels;
+  }
+
+  private static Animation.Cel cel(ByteBuffer frame) {
+    if (frame.limit() < FRAME_HEADER) {
+      throw FormatErrors.damaged("WebP", "a frame is empty");
+    }
+    int flags = frame.get(FRAME_HEADER - 1);
+    return new Animation.Cel(
+        2 * int24(frame, 0),
+        2 * int24(frame, 3),
+        int24(frame, 6) + 1,
+        int24(frame, 9) + 1,
+        (flags & FRAME_REPLACES) == 0,
+        (flags & FRAME_CLEARS) == 0 ? Animation.Disposal.KEEP : Animation.Disposal.CLEAR,
+        () -> pixels(frame, 4));
+  }
+
+  private static Image pixels(ByteBuffer frame, int channels) {
+    byte[] data = new byte[frame.limit() - FRAME_HEADER];
+    frame.get(FRAME_HEADER, data);
+    return LibWebp.decode(
+        data, new Shape(int24(frame, 6) + 1, int24(frame, 9) + 1, channels, Depth.U8));
+  }
+
   private static Map<String, ByteBuffer> firstChunks(byte[] file) {
-    ByteBuffer in = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
     Map<String, ByteBuffer> chunks = new HashMap<>();
+    forEachChunk(file, chunks::putIfAbsent);
+    return chunks;
+  }
+
+  /** Gives each one's type, and as much of it as the file holds. */
+  private static void forEachChunk(byte[] file, BiConsumer<String, ByteBuffer> visit) {
+    ByteBuffer in = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
     long end = Math.min(riffEnd(file), file.length);
     for (long at = FIRST_CHUNK + CHUNK_HEADER; at <= end; ) {
       long length = Integer.toUnsignedLong(in.getInt((int) at - 4));
-      chunks.putIfAbsent(
+      visit.accept(
           new String(file, (int) at - CHUNK_HEADER, 4, StandardCharsets.ISO_8859_1),
           in.slice((int) at, (int) Math.min(length, end - at)).order(ByteOrder.LITTLE_ENDIAN));
       at += length + length % 2 + CHUNK_HEADER;
     }
-    return chunks;
   }
 
   private static long riffEnd(byte[] file) {
@@ -137,9 +201,9 @@ public final class WebpFile extends WholeImage {
   }
 
   /** Some writers keep the name that the block has in a JPEG. */
-  private static Orientation orientation(ByteBuffer exif) {
+  private static ByteBuffer unnamed(ByteBuffer exif) {
     boolean isNamed = exif.limit() > 6 && exif.get(0) == 'E';
-    return Orientation.fromExif(isNamed ? exif.position(6).slice() : exif);
+    return isNamed ? exif.position(6).slice() : exif;
   }
 
   private static ImageInfo info(int width, int height, boolean hasAlpha) {

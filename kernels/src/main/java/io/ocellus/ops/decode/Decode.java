@@ -23,26 +23,48 @@ import io.ocellus.graph.Source;
 import io.ocellus.graph.StoredImage;
 import io.ocellus.image.Footprint;
 import io.ocellus.image.Image;
+import io.ocellus.image.Require;
 import io.ocellus.image.Shape;
+import io.ocellus.ops.point.AddAlpha;
 import io.ocellus.value.Type;
 
 /** The source of a file's image in one mode. Its input is the file as {@link Open} gives it. */
 public record Decode(DecodeMode mode) implements Source {
+  private static final String[] MODES = {"color", "gray", "unchanged", "bgra", "indices"};
+
   static final Parameter[] PARAMETERS = {
-    file(), word("mode", "color", "gray", "unchanged").or("color"), text("origin").or(null)
+    file(),
+    word("mode", MODES).or("color"),
+    text("origin").or(null),
+    Parameter.flag("upright").or(true)
   };
 
   public static final FunctionSpec IMG_DECODE =
       FunctionSpec.of(Family.FILES, "img_decode", PARAMETERS)
           .summary(
-              "Decodes a JPEG, PNG, WebP, TIFF, GIF, BMP or PNM, upright by its EXIF orientation and with no ICC profile applied."
+              "Decodes a file of [any known format](formats.md), with no ICC profile applied. Its EXIF orientation is, unless `upright` is false."
                   + " `color` gives BGR u8. `gray` gives the luma plane of a gray or YCbCr JPEG, as"
                   + " `cv2.IMREAD_GRAYSCALE` does, and BGR2GRAY of the colour for any other file."
-                  + " `unchanged` keeps 16 bits and alpha; gray with alpha or a transparent level becomes BGRA. A bad file"
+                  + " `unchanged` keeps 16 bits and alpha; gray with alpha or a transparent level becomes BGRA."
+                  + " `bgra` always gives four channels of u8. `indices` gives a palette's indices, or the stored values of a gray file. A bad file"
                   + " fails the query, and `origin` names it.")
           .example("img_decode(content, 'gray', path)")
           .timedAs("img_decode(file)")
           .gives(Type.IMAGE, Decode::lower);
+
+  public static final FunctionSpec IMG_PAGE =
+      FunctionSpec.of(
+              Family.FILES,
+              "img_page",
+              file(),
+              Parameter.side("index", 0),
+              word("mode", MODES).or("color"))
+          .summary(
+              "As `img_decode`, of a page of a TIFF or a frame of a GIF, PNG or WebP, counted from 0. A frame is drawn over"
+                  + " those before it, as viewers do. Only an animation's first frame has `indices`.")
+          .example(
+              "transform(sequence(0, img_metadata(content).pages - 1), i -> img_encode(img_page(content, i)))")
+          .gives(Type.IMAGE, Decode::lowerPage);
 
   public static final FunctionSpec IMG_INFO =
       FunctionSpec.of(Family.FILES, "img_info", file())
@@ -60,6 +82,22 @@ public record Decode(DecodeMode mode) implements Source {
     }
   }
 
+  private record AsStored() implements HostFunction.Strict {
+    @Override
+    public EncodedImage of(Object[] values) {
+      return ((EncodedImage) values[0]).asStored();
+    }
+  }
+
+  private record Page() implements HostFunction.Strict {
+    @Override
+    public EncodedImage of(Object[] values) {
+      double index = ((Number) values[1]).doubleValue();
+      return ((EncodedImage) values[0])
+          .page(Require.whole("img_page", "index", index, 0, Shape.LONGEST_SIDE));
+    }
+  }
+
   private record InFile(EncodedImage file, DecodeMode mode, Shape shape) implements StoredImage {
     @Override
     public Image onHost() {
@@ -73,7 +111,7 @@ public record Decode(DecodeMode mode) implements Source {
 
     @Override
     public Plane onDevice(Recorder recorder) {
-      DeviceDecoder decoder = file.deviceDecoder();
+      DeviceDecoder decoder = file.deviceDecoder(mode);
       if (decoder == null) {
         return recorder.upload(shape, (buffer, rows) -> file.decodeInto(mode, buffer, rows));
       }
@@ -95,7 +133,12 @@ public record Decode(DecodeMode mode) implements Source {
 
   /** Adds the image of a node that gives a file's bytes. */
   public static int of(GraphBuilder graph, int bytes, DecodeMode mode) {
-    return graph.image(new Decode(mode), graph.call(new Open(), bytes));
+    return graph.image(new Decode(mode), opened(graph, bytes));
+  }
+
+  /** Adds the node that gives the {@link EncodedImage}. */
+  static int opened(GraphBuilder graph, int bytes) {
+    return graph.call(new Open(), bytes);
   }
 
   @Override
@@ -108,8 +151,24 @@ public record Decode(DecodeMode mode) implements Source {
   private static Symbol lower(Arguments call) {
     Symbol.Stored file = (Symbol.Stored) call.symbol("bytes");
     boolean isNamed = call.node("origin") != call.graph().constant(null);
-    return new Picture(
-        of(call.graph(), file.node(), call.choice("mode", DecodeMode.class)),
+    int opened = opened(call.graph(), file.node());
+    return inMode(
+        call,
+        call.flag("upright") ? opened : call.graph().call(new AsStored(), opened),
         isNamed ? call.node("origin") : file.origin());
+  }
+
+  private static Symbol lowerPage(Arguments call) {
+    Symbol.Stored file = (Symbol.Stored) call.symbol("bytes");
+    return inMode(
+        call,
+        call.graph().call(new Page(), opened(call.graph(), file.node()), call.node("index")),
+        file.origin());
+  }
+
+  private static Picture inMode(Arguments call, int opened, int origin) {
+    DecodeMode mode = call.choice("mode", DecodeMode.class);
+    Picture image = new Picture(call.graph().image(new Decode(mode), opened), origin);
+    return mode == DecodeMode.BGRA ? call.apply(new AddAlpha(), image) : image;
   }
 }

@@ -24,6 +24,11 @@ public record EncodeJpeg(int quality) implements ValueOperator {
   }
 
   @Override
+  public ValueOperator with(double number) {
+    return new EncodeJpeg(Encode.quality(number));
+  }
+
+  @Override
   public void check(Shape shape) {
     Require.depth("img_encode to jpeg", shape, Depth.U8);
     Require.channels("img_encode to jpeg", shape, 1, 3);

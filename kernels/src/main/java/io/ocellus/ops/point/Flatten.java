@@ -1,10 +1,10 @@
 package io.ocellus.ops.point;
 
-import static io.ocellus.function.Parameter.image;
 import static io.ocellus.function.Parameter.whole;
 
 import io.ocellus.function.Family;
 import io.ocellus.function.FunctionSpec;
+import io.ocellus.function.Parameter;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Require;
@@ -16,7 +16,11 @@ import java.util.List;
 /** Lays BGRA over a plain background, whose level is the number. Other images stay as they are. */
 public record Flatten() implements Pointwise {
   public static final FunctionSpec IMG_FLATTEN =
-      FunctionSpec.of(Family.COLOURS, "img_flatten", image(), whole("background", 0, 255).or(255))
+      FunctionSpec.of(
+              Family.COLOURS,
+              "img_flatten",
+              Parameter.IMAGE_WITH_ALPHA,
+              whole("background", 0, 255).or(255))
           .summary(
               "BGRA of u8 over a plain background, as BGR. An image of 1 or 3 channels stays"
                   + " as it is.")

@@ -113,7 +113,7 @@ class DeviceJpegTest {
   void leavesAProgressionWithoutItsLastBitsToTheHost(@TempDir Path work) throws Exception {
     byte[] whole = OpenCv.encode(".jpg", Pictures.waves(random, new Shape(60, 40, 1, Depth.U8)));
     byte[] file = Jpegs.rescanned(whole, "0:0-0,0,0; 0:1-63,0,1;", work);
-    assertThat(new JpegFile(file).deviceDecoder()).isNull();
+    assertThat(new JpegFile(file).deviceDecoder(DecodeMode.COLOR)).isNull();
   }
 
   /** Its blocks are all alike, so a decoder that starts out of step may stay so. */

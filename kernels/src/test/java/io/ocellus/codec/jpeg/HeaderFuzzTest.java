@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.codec.DeviceDecoder;
 import io.ocellus.codec.EncodedImage;
+import io.ocellus.codec.Fuzzer;
 import io.ocellus.codec.formats.ImageFiles;
 import io.ocellus.codec.png.Pngs;
 import io.ocellus.codec.webp.Webps;
@@ -17,13 +18,12 @@ import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import io.ocellus.testing.OpenCv;
-import io.ocellus.testing.OtherJvm;
 import io.ocellus.testing.Pictures;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -39,7 +39,7 @@ class HeaderFuzzTest {
       try {
         EncodedImage image = ImageFiles.open(file);
         Shape shape = image.shape(file.length % 2 == 0 ? DecodeMode.GRAY : DecodeMode.COLOR);
-        DeviceDecoder decoder = image.deviceDecoder();
+        DeviceDecoder decoder = image.deviceDecoder(DecodeMode.COLOR);
         if (decoder != null) {
           decoder.record(new Plane(shape, ANYWHERE), new Target());
         }
@@ -83,34 +83,17 @@ class HeaderFuzzTest {
   @Test
   void jazzerFindsNoFault(@TempDir Path work) throws Exception {
     Random random = new Random(10);
-    Path corpus = Files.createDirectory(work.resolve("corpus"));
+    List<byte[]> files = new ArrayList<>();
     for (int i = 0; i < 10; i++) {
       Image image = Pictures.any(random, new Shape(20, 17, i < 8 ? 3 : 1, Depth.U8));
       byte[] file =
           Jpegs.of(image, Jpegs.SAMPLINGS.get(i % Jpegs.SAMPLINGS.size()), i % 3 == 2, random);
-      Files.write(
-          corpus.resolve(i + ".jpg"), Jpegs.withOrientation(file, i, ByteOrder.LITTLE_ENDIAN));
-      Files.write(corpus.resolve(i + ".png"), OpenCv.encode(".png", image));
-      Files.write(corpus.resolve(i + "-any.png"), Pngs.of(5, 3, Pngs.KINDS.get(i), random));
-      Files.write(
-          corpus.resolve(i + ".webp"),
-          i < 2 ? Webps.ofNoise(9, 9, random) : Webps.of(image, random));
-      Files.write(
-          corpus.resolve(i + "-extended.webp"),
-          Webps.extended(Webps.of(image, random), 20, 17, 3 * i));
+      files.add(Jpegs.withOrientation(file, i, ByteOrder.LITTLE_ENDIAN));
+      files.add(OpenCv.encode(".png", image));
+      files.add(Pngs.of(5, 3, Pngs.KINDS.get(i), random));
+      files.add(i < 2 ? Webps.ofNoise(9, 9, random) : Webps.of(image, random));
+      files.add(Webps.extended(Webps.of(image, random), 20, 17, 3 * i));
     }
-    int runs = Integer.getInteger("fuzz.runs", 50_000);
-    String output =
-        OtherJvm.output(
-            work,
-            Map.of(),
-            "com.code_intelligence.jazzer.Jazzer",
-            "--target_class=" + Target.class.getName(),
-            "--instrumentation_includes=io.ocellus.codec.**",
-            "-seed=1",
-            "-timeout=20",
-            "-runs=" + runs,
-            corpus.toString());
-    assertThat(output).contains("Done " + runs + " runs");
+    Fuzzer.run(Target.class, files, 50_000, work);
   }
 }

@@ -4,9 +4,11 @@ import io.ocellus.image.Floats;
 import io.ocellus.image.Image;
 import io.ocellus.value.Composite;
 import java.util.Arrays;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.Decimal;
@@ -28,6 +30,11 @@ final class CatalystValues {
     }
     if (value instanceof Object[] array) {
       return new GenericArrayData(Arrays.stream(array).map(item -> of(item, origin)).toArray());
+    }
+    if (value instanceof Map<?, ?> map) {
+      return new ArrayBasedMapData(
+          (ArrayData) of(map.keySet().toArray(), origin),
+          (ArrayData) of(map.values().toArray(), origin));
     }
     if (value instanceof int[] numbers) {
       return UnsafeArrayData.fromPrimitiveArray(numbers);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The types of the columns that the functions take and give. */
 public final class ColumnTypes {
   /** That of Spark's own image data source. */
-  static final StructType IMAGE =
+  public static final StructType IMAGE =
       new StructType()
           .add("origin", StringType)
           .add("height", IntegerType)
@@ -60,6 +60,9 @@ public final class ColumnTypes {
         case DOUBLE -> DoubleType;
         case TEXT -> StringType;
       };
+    }
+    if (type == Type.Opaque.TEXTS) {
+      return DataTypes.createMapType(StringType, StringType, false);
     }
     return type instanceof Type.Pixels ? IMAGE : BinaryType;
   }

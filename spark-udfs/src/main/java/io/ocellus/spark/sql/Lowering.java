@@ -211,8 +211,7 @@ final class Lowering {
 
   private Picture lowerPicture(Expression argument) {
     if (!ColumnTypes.isImage(argument.dataType())) {
-      Symbol.Stored file = stored(argument);
-      return new Picture(Decode.of(graph, file.node(), DecodeMode.COLOR), file.origin());
+      return decoded(argument, DecodeMode.COLOR);
     }
     if (!isInput(argument) && (argument instanceof If || argument instanceof CaseWhen)) {
       return chosenPicture(Seqs.list(argument.children()));
@@ -222,6 +221,16 @@ final class Lowering {
     }
     Symbol.Stored image = stored(argument);
     return new Picture(graph.image(new Load(), image.node()), image.origin());
+  }
+
+  private static boolean isFileWithAlpha(Parameter parameter, Expression argument) {
+    return parameter.equals(Parameter.IMAGE_WITH_ALPHA)
+        && !ColumnTypes.isImage(argument.dataType());
+  }
+
+  private Picture decoded(Expression argument, DecodeMode mode) {
+    Symbol.Stored file = stored(argument);
+    return new Picture(Decode.of(graph, file.node(), mode), file.origin());
   }
 
   private Symbol.Stored stored(Expression argument) {
@@ -244,7 +253,10 @@ final class Lowering {
       Parameter.Kind kind = function.parameterAt(given.size()).kind();
       given.add(
           switch (kind) {
-            case IMAGE -> picture(argument);
+            case IMAGE ->
+                isFileWithAlpha(function.parameterAt(given.size()), argument)
+                    ? decoded(argument, DecodeMode.BGRA)
+                    : picture(argument);
             case IMAGES ->
                 !isInput(bare(argument)) && symbol(argument) instanceof Symbol.Tuple array
                     ? array

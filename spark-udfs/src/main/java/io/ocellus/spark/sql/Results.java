@@ -16,10 +16,10 @@ record Results(GraphBuilder graph, int depth) {
       return value(new Symbol.Reading(new Download(), picture), type);
     }
     if (symbol instanceof Symbol.Reading reading) {
-      return graph.call(
-          Conversion.RESULT,
-          graph.read(reading.operator(), reading.picture().node()),
-          reading.picture().origin());
+      return graph.call(Conversion.RESULT, read(reading), reading.picture().origin());
+    }
+    if (symbol instanceof Symbol.Computed computed) {
+      return graph.call(Conversion.RESULT, computed.node(), computed.origin());
     }
     if (symbol instanceof Symbol.Tuple tuple) {
       int[] items =
@@ -49,8 +49,13 @@ record Results(GraphBuilder graph, int depth) {
     if (symbol instanceof Symbol.Reading reading) {
       return graph.call(
           Conversion.PRESENCE,
-          graph.status(reading.operator(), reading.picture().node()),
+          reading.number().isPresent()
+              ? read(reading)
+              : graph.status(reading.operator(), reading.picture().node()),
           reading.picture().origin());
+    }
+    if (symbol instanceof Symbol.Computed computed) {
+      return graph.call(Conversion.PRESENCE, computed.node(), computed.origin());
     }
     if (symbol instanceof Symbol.Tuple tuple) {
       return graph.call(
@@ -72,6 +77,13 @@ record Results(GraphBuilder graph, int depth) {
         Conversion.ITEMS_OF_LOOP,
         graph.call(Conversion.PRESENCE, sequence.list(), sequence.origin()),
         graph.forEach(element, item));
+  }
+
+  private int read(Symbol.Reading reading) {
+    int image = reading.picture().node();
+    return reading.number().isPresent()
+        ? graph.read(reading.operator(), image, reading.number().getAsInt())
+        : graph.read(reading.operator(), image);
   }
 
   private static DataType partOf(DataType type, int index) {

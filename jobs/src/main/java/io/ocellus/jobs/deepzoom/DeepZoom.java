@@ -1,0 +1,167 @@
+package io.ocellus.jobs.deepzoom;
+
+import io.ocellus.codec.DecodeMode;
+import io.ocellus.image.ImageException;
+import io.ocellus.spark.files.Kind;
+import io.ocellus.spark.files.Listed;
+import io.ocellus.spark.files.Listing;
+import io.ocellus.spark.files.Names;
+import io.ocellus.spark.raster.Box;
+import io.ocellus.spark.raster.Raster;
+import io.ocellus.spark.raster.Sent;
+import io.ocellus.spark.raster.Tiling;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.TreeMap;
+import java.util.stream.StreamSupport;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The DeepZoom pyramids of some files. Their levels are those of {@code pyrDown} on each whole
+ * picture, though no task holds more than a block of one.
+ */
+public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixels)
+    implements Serializable {
+  /**
+   * What is to be written, for the format {@code ocellus}.
+   *
+   * @param errors by key; such a file has nothing among the others
+   */
+  public record Result(
+      Dataset<Row> files,
+      long pyramids,
+      SortedMap<String, String> errors,
+      List<Dataset<Row>> rounds)
+      implements AutoCloseable {
+    @Override
+    public void close() {
+      rounds.forEach(Dataset::unpersist);
+    }
+  }
+
+  /** One block of a file, whose tiles are patches. */
+  private record Start(Tiling.Block block, int steps, boolean isGray) implements Serializable {}
+
+  public Result of(SparkSession spark, Listing listing) {
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    List<Start> starts =
+        Sent.collect(listing.rdd(spark.sparkContext()).flatMap(file -> starts(file).iterator()));
+    List<List<Start>> parts = Tiling.parts(starts, start -> start.block().bytes());
+    Round round = new Round(layout, quality);
+    Dataset<Row> first =
+        round.run(spark, Sent.spread(context, parts).flatMap(start -> patches(start, round)));
+    SortedMap<String, String> errors = new TreeMap<>();
+    first
+        .where(Round.ERROR + " IS NOT NULL")
+        .select(Round.KEY, Round.ERROR)
+        .distinct()
+        .collectAsList()
+        .stream()
+        .sorted(Comparator.comparing(row -> row.getString(1)))
+        .forEach(row -> errors.putIfAbsent(row.getString(0), row.getString(1)));
+    Map<String, Box> sound = new TreeMap<>();
+    int levelsLeft = 0;
+    for (Start start : starts) {
+      String key = key(start.block().file());
+      if (!errors.containsKey(key)) {
+        sound.put(key, start.block().bounds());
+        levelsLeft =
+            Math.max(levelsLeft, Patch.topLevel(start.block().bounds()) + 1 - start.steps());
+      }
+    }
+    List<Dataset<Row>> rounds = new ArrayList<>(List.of(first));
+    Dataset<Row> last =
+        first.where(functions.not(functions.col(Round.KEY).isInCollection(errors.keySet())));
+    Dataset<Row> tiles = last.select(Round.TILES);
+    for (int partitions = parts.size(); levelsLeft > 0; levelsLeft -= layout.steps()) {
+      partitions = Math.max(context.defaultParallelism(), partitions / 4);
+      last = round.run(spark, round.next(last, partitions));
+      rounds.add(last);
+      tiles = tiles.union(last.select(Round.TILES));
+    }
+    Dataset<Row> files =
+        tiles
+            .selectExpr("inline(%s)".formatted(Round.TILES))
+            .selectExpr("name AS key", "map('%s', file) AS sidecars".formatted(Layout.FORMAT));
+    List<Row> descriptions =
+        sound.entrySet().stream()
+            .map(file -> RowFactory.create(file.getKey(), layout.description(file.getValue())))
+            .toList();
+    return new Result(files.union(texts(spark, descriptions, "dzi")), sound.size(), errors, rounds);
+  }
+
+  /** From rows of a key and a text, to files with this extension. */
+  public static Dataset<Row> texts(SparkSession spark, List<Row> rows, String extension) {
+    return spark
+        .createDataFrame(rows, StructType.fromDDL("key string, text string"))
+        .select(
+            functions.col("key"),
+            functions
+                .map(functions.lit(extension), functions.col("text").cast("binary"))
+                .as("sidecars"));
+  }
+
+  private List<Start> starts(Listed file) {
+    if (file.kind() == Kind.SIDECAR || file.kind() == Kind.LITTER) {
+      return List.of();
+    }
+    try {
+      Raster raster = Raster.open(file, 0, maxPixels);
+      Box bounds = raster.bounds();
+      // A wide file of strips is read in low bands, so that few blocks decode the same strips.
+      boolean isStriped =
+          raster.piece().width() >= bounds.width() && raster.piece().height() < bounds.height();
+      int steps = isStriped ? 1 : layout.steps();
+      boolean hasNoColor = isGray || raster.piece().channels() == 1;
+      return tiling(steps).blocks(file, raster).stream()
+          .map(block -> new Start(block, steps, hasNoColor))
+          .toList();
+    } catch (ImageException e) {
+      return List.of(new Start(Tiling.failed(file, e.getMessage()), 1, false));
+    }
+  }
+
+  private Iterator<Row> patches(Start start, Round round) {
+    Tiling.Block block = start.block();
+    String key = key(block.file());
+    Iterator<Tiling.Tile> tiles =
+        tiling(start.steps())
+            .tiles(block, start.isGray() ? DecodeMode.GRAY : DecodeMode.BGRA, true);
+    return StreamSupport.stream(
+            Spliterators.spliteratorUnknownSize(tiles, Spliterator.ORDERED), false)
+        .map(
+            tile ->
+                tile.image() == null
+                    ? Round.failed(key, String.valueOf(tile.error()))
+                    : round.row(
+                        new Patch(
+                            key,
+                            Patch.topLevel(block.bounds()),
+                            block.bounds(),
+                            tile.own(),
+                            start.steps()),
+                        tile.image()))
+        .iterator();
+  }
+
+  private Tiling tiling(int steps) {
+    return new Tiling(layout.patchSize(steps), layout.margin(steps), 0, maxPixels);
+  }
+
+  private static String key(Listed file) {
+    return Names.text(file.name());
+  }
+}

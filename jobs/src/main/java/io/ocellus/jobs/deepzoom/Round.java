@@ -1,0 +1,166 @@
+package io.ocellus.jobs.deepzoom;
+
+import static io.ocellus.jobs.deepzoom.Layout.MOST_STEPS;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
+import io.ocellus.spark.raster.Box;
+import io.ocellus.spark.raster.Sent;
+import io.ocellus.spark.sql.ColumnTypes;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.storage.StorageLevel;
+import scala.Tuple2;
+
+/** Turns patches into the files of their tiles, and into their shares of the next round's level. */
+record Round(Layout layout, int quality) implements Serializable {
+  /** The columns of {@link #run}. */
+  static final String KEY = "key";
+
+  static final String ERROR = "error";
+  static final String TILES = "tiles";
+  private static final String SHARE = "share";
+
+  private static final String BOX = "x: int, y: int, width: int, height: int";
+  private static final StructType PATCHES =
+      StructType.fromDDL(
+              "key string, error string, steps int, next binary, own struct<%s>, cuts array<array<struct<name: string, box: struct<%1$s>>>>"
+                  .formatted(BOX))
+          .add("image", ColumnTypes.IMAGE);
+
+  /** One share of a level, on its way to a patch that needs it. */
+  private record Piece(Patch patch, Box place, int channels, byte[] pixels)
+      implements Serializable {}
+
+  Row row(Patch patch, Image pixels) {
+    List<Object> cuts = new ArrayList<>();
+    Patch level = patch;
+    Box outer = layout.outer(patch);
+    for (int step = 0; step < MOST_STEPS; step++) {
+      cuts.add(step < patch.steps() && patch.level() >= step ? cuts(level, outer) : new Row[0]);
+      if (step < patch.steps()) {
+        level = level.halved();
+        outer = outer.halved();
+      }
+    }
+    return RowFactory.create(
+        patch.key(),
+        null,
+        patch.steps(),
+        Sent.bytes(level),
+        level.level() < 0 ? null : row(level.own().from(outer)),
+        cuts.toArray(),
+        row(pixels));
+  }
+
+  static Row failed(String key, String error) {
+    return RowFactory.create(key, error, null, null, null, null, null);
+  }
+
+  /** It is kept on disk, since both the next round and the write read it. */
+  Dataset<Row> run(SparkSession spark, JavaRDD<Row> patches) {
+    List<String> levels =
+        Stream.iterate("img_flatten(image)", level -> "img_pyr_down(" + level + ")")
+            .limit(MOST_STEPS + 1L)
+            .toList();
+    String tiles =
+        IntStream.range(0, MOST_STEPS)
+            .mapToObj(
+                step ->
+                    "transform(cuts[%d], cut -> struct(cut.name, img_encode(%s, '%s', %d) AS file))"
+                        .formatted(step, crop(levels.get(step), "cut.box"), Layout.FORMAT, quality))
+            .collect(Collectors.joining(", ", "concat(", ")"));
+    String share =
+        IntStream.rangeClosed(1, MOST_STEPS)
+            .mapToObj(
+                steps ->
+                    "WHEN steps = %d AND own IS NOT NULL THEN %s"
+                        .formatted(steps, crop(levels.get(steps), "own")))
+            .collect(Collectors.joining(" ", "CASE ", " END"));
+    return spark
+        .createDataFrame(patches, PATCHES)
+        .selectExpr(KEY, ERROR, "next", tiles + " AS " + TILES, share + " AS " + SHARE)
+        .persist(StorageLevel.DISK_ONLY());
+  }
+
+  /** The patches of the round after one that has run. */
+  JavaRDD<Row> next(Dataset<Row> done, int partitions) {
+    return done.where(SHARE + " IS NOT NULL")
+        .select("next", SHARE)
+        .javaRDD()
+        .flatMapToPair(
+            row -> pieces(Sent.value((byte[]) row.get(0), Patch.class), row.getStruct(1)))
+        .groupByKey(partitions)
+        .map(group -> joined(group._2()));
+  }
+
+  /** As text and bytes, which any of Spark's serializers takes. */
+  private Iterator<Tuple2<String, byte[]>> pieces(Patch share, Row image) {
+    int channels = image.getAs("nChannels");
+    byte[] pixels = image.getAs("data");
+    return layout
+        .around(share)
+        .map(
+            patch ->
+                new Tuple2<>(
+                    patch.toString(), Sent.bytes(new Piece(patch, share.own(), channels, pixels))))
+        .iterator();
+  }
+
+  private Row joined(Iterable<byte[]> pieces) {
+    Piece first = Sent.value(pieces.iterator().next(), Piece.class);
+    Box outer = layout.outer(first.patch());
+    Image image = Image.zeros(new Shape(outer.width(), outer.height(), first.channels(), Depth.U8));
+    for (byte[] each : pieces) {
+      Piece piece = Sent.value(each, Piece.class);
+      Box place = piece.place().from(outer);
+      new Image(image.shape().withSize(place.width(), place.height()), piece.pixels())
+          .copyInto(image, place.left(), place.top());
+    }
+    return row(first.patch(), image);
+  }
+
+  private Row[] cuts(Patch level, Box outer) {
+    return level
+        .own()
+        .grid(layout.tile())
+        .map(
+            square ->
+                RowFactory.create(
+                    layout.name(level, square),
+                    row(square.widened(layout.overlap(), level.bounds()).from(outer))))
+        .toArray(Row[]::new);
+  }
+
+  private static String crop(String image, String box) {
+    return "img_crop(%s, %s.x, %<s.y, %<s.width, %<s.height)".formatted(image, box);
+  }
+
+  private static Row row(Box box) {
+    return RowFactory.create(box.left(), box.top(), box.width(), box.height());
+  }
+
+  /** Of u8. */
+  private static Row row(Image image) {
+    Shape shape = image.shape();
+    return RowFactory.create(
+        null,
+        shape.height(),
+        shape.width(),
+        shape.channels(),
+        8 * (shape.channels() - 1),
+        image.data());
+  }
+}

@@ -1,0 +1,107 @@
+package io.ocellus.codec.tiff;
+
+import io.ocellus.codec.FileBytes;
+import io.ocellus.codec.FormatErrors;
+import io.ocellus.codec.JdkReader;
+import io.ocellus.codec.SystemLibrary;
+import io.ocellus.image.Image;
+import io.ocellus.image.ImageException;
+import io.ocellus.image.Shape;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
+import java.io.IOException;
+import java.util.List;
+
+/** Has another reader decode one strip or tile, which it gets as a TIFF of its own. */
+record RareParts(Directory tags) {
+  private static final List<Tag> SHARED =
+      List.of(
+          Tag.COMPRESSION,
+          Tag.FAX_3_OPTIONS,
+          Tag.FAX_4_OPTIONS,
+          Tag.PREDICTOR,
+          Tag.WHITE_POINT,
+          Tag.JPEG_TABLES,
+          Tag.YCBCR_WEIGHTS,
+          Tag.YCBCR_SUBSAMPLING,
+          Tag.BLACK_AND_WHITE,
+          Tag.LERC_PARAMETERS);
+
+  /**
+   * Fills the array with the part's samples, in this machine's byte order and with any prediction
+   * undone.
+   */
+  void samples(byte[] packed, Shape part, byte[] out) {
+    int photometric =
+        part.channels() == 4 && tags.get(Tag.PHOTOMETRIC, 0) == TiffFile.CMYK ? TiffFile.CMYK : 1;
+    byte[] file = alone(packed, part, photometric);
+    if (!LibTiff.INSTALLED && Compression.of(tags) == Compression.FAX) {
+      faxByJdk(file, part, out);
+    } else {
+      LibTiff.require("compression " + tags.get(Tag.COMPRESSION, 1));
+      LibTiff.samples(file, out);
+    }
+  }
+
+  /** The part as RGB. */
+  Image colors(byte[] packed, Shape part) {
+    LibTiff.require("its colours");
+    Shape stored = part.withChannels(tags.get(Tag.BANDS, 1));
+    return LibTiff.colors(alone(packed, stored, tags.get(Tag.PHOTOMETRIC, 0)), 0, 1, part);
+  }
+
+  /** The whole picture as RGB, for the kinds whose parts cannot stand alone. */
+  Image whole(Shape shape) {
+    LibTiff.require("old-style JPEG or planes of colours");
+    FileBytes file = tags.file();
+    if (file.length() > Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory()) / 4) {
+      throw new ImageException(
+          "a TIFF of this kind is read whole, and this one is too large for that");
+    }
+    int turn = tags.get(Tag.ORIENTATION, 1);
+    return LibTiff.colors(
+        file.copy(0, (int) file.length()), tags.start(), turn >= 1 && turn <= 8 ? turn : 1, shape);
+  }
+
+  private byte[] alone(byte[] packed, Shape part, int photometric) {
+    Assembly file =
+        new Assembly(tags.order())
+            .longs(Tag.WIDTH, part.width())
+            .longs(Tag.HEIGHT, part.height())
+            .longs(Tag.LINES_PER_STRIP, part.height())
+            .shorts(Tag.BITS, tags.get(Tag.BITS, 1))
+            .shorts(Tag.PHOTOMETRIC, photometric)
+            .shorts(Tag.BANDS, part.channels())
+            .shorts(Tag.SAMPLE_FORMAT, tags.get(Tag.SAMPLE_FORMAT, 1));
+    SHARED.forEach(tag -> file.copy(tag, tags));
+    return file.around(List.of(packed));
+  }
+
+  /** It fails on a line whose pixels alternate all the way. */
+  private static void faxByJdk(byte[] file, Shape part, byte[] out) {
+    BufferedImage picture =
+        JdkReader.read(
+            "TIFF",
+            file,
+            reader -> {
+              reader.addIIOReadWarningListener(
+                  (source, warning) -> {
+                    // Fill bits before the first line are sound.
+                    if (!warning.contains("should begin with EOL")) {
+                      throw FormatErrors.damaged("TIFF", warning);
+                    }
+                  });
+              try {
+                return reader.read(0);
+              } catch (IOException | ArrayIndexOutOfBoundsException e) {
+                throw SystemLibrary.missing("this fax is damaged, or", "libtiff", "libtiff6");
+              }
+            });
+    System.arraycopy(
+        ((DataBufferByte) picture.getRaster().getDataBuffer()).getData(),
+        0,
+        out,
+        0,
+        (part.width() + 7) / 8 * part.height());
+  }
+}

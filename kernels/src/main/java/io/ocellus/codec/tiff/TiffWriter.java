@@ -1,0 +1,129 @@
+package io.ocellus.codec.tiff;
+
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.zip.DeflaterInputStream;
+import javax.imageio.IIOImage;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageWriteParam;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+
+/** Writes compressed TIFF files. */
+public final class TiffWriter {
+  /** A reader of a part of the picture inflates whole strips. */
+  private static final int STRIP_BYTES = 1 << 18;
+
+  private static final int DEFLATE = 8;
+  private static final int UNASSOCIATED_ALPHA = 2;
+
+  private TiffWriter() {}
+
+  /** Of any depth. Three and four channels are stored as RGB and RGBA. */
+  public static byte[] deflated(Image image) {
+    Shape shape = image.shape();
+    int channels = shape.channels();
+    boolean isColor = channels == 3 || channels == 4;
+    boolean predicts = shape.depth() != Depth.F32;
+    int lines = Math.max(1, Math.min(shape.height(), STRIP_BYTES / shape.rowBytes()));
+    List<byte[]> strips = new ArrayList<>();
+    for (int top = 0; top < shape.height(); top += lines) {
+      Image strip = image.crop(0, top, shape.width(), Math.min(lines, shape.height() - top));
+      if (isColor) {
+        strip.swapRedAndBlue();
+      }
+      if (predicts) {
+        subtractLeft(strip);
+      }
+      strips.add(deflate(strip.data()));
+    }
+    Assembly file =
+        new Assembly(ByteOrder.LITTLE_ENDIAN)
+            .longs(Tag.WIDTH, shape.width())
+            .longs(Tag.HEIGHT, shape.height())
+            .shorts(Tag.BITS, repeated(shape.depth().bits(), channels))
+            .shorts(Tag.COMPRESSION, DEFLATE)
+            .shorts(Tag.PHOTOMETRIC, isColor ? 2 : 1)
+            .shorts(Tag.BANDS, channels)
+            .longs(Tag.LINES_PER_STRIP, lines)
+            .shorts(Tag.PREDICTOR, predicts ? 2 : 1)
+            .shorts(
+                Tag.SAMPLE_FORMAT,
+                repeated(
+                    shape.depth() == Depth.F32 ? 3 : shape.depth() == Depth.S16 ? 2 : 1, channels));
+    int extras = channels - (isColor ? 3 : 1);
+    if (extras > 0) {
+      file.shorts(Tag.EXTRA_SAMPLES, repeated(isColor ? UNASSOCIATED_ALPHA : 0, extras));
+    }
+    return file.around(strips);
+  }
+
+  /** One channel of u8 as a fax of group 4, white where a pixel is not 0. */
+  public static byte[] fax(Image image) {
+    Shape shape = image.shape();
+    BufferedImage picture =
+        new BufferedImage(shape.width(), shape.height(), BufferedImage.TYPE_BYTE_BINARY);
+    int[] line = new int[shape.width()];
+    for (int y = 0; y < shape.height(); y++) {
+      Samples.read(image, y, line, 0);
+      Arrays.setAll(line, x -> Math.min(line[x], 1));
+      picture.getRaster().setSamples(0, y, line.length, 1, 0, line);
+    }
+    Iterator<ImageWriter> writers = ImageIO.getImageWritersByFormatName("TIFF");
+    ImageWriter writer = writers.next();
+    while (writer.getClass().getModule() != ImageIO.class.getModule()) {
+      writer = writers.next();
+    }
+    ImageWriteParam settings = writer.getDefaultWriteParam();
+    settings.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
+    settings.setCompressionType("CCITT T.6");
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (ImageOutputStream out = new MemoryCacheImageOutputStream(file)) {
+      writer.setOutput(out);
+      writer.write(null, new IIOImage(picture, null, null), settings);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      writer.dispose();
+    }
+    return file.toByteArray();
+  }
+
+  private static void subtractLeft(Image strip) {
+    int[] line = new int[strip.shape().lineSamples()];
+    for (int y = 0; y < strip.shape().height(); y++) {
+      Samples.read(strip, y, line, 0);
+      for (int i = line.length - 1; i >= strip.shape().channels(); i--) {
+        line[i] -= line[i - strip.shape().channels()];
+      }
+      Samples.write(line, strip, y);
+    }
+  }
+
+  private static byte[] deflate(byte[] bytes) {
+    try (InputStream in = new DeflaterInputStream(new ByteArrayInputStream(bytes))) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static int[] repeated(int value, int count) {
+    return IntStream.generate(() -> value).limit(count).toArray();
+  }
+}
