@@ -1,4 +1,4 @@
-"""Times everyday jobs in Ocellus and in PySpark with OpenCV or Pillow, and prints a line of CSV for each.
+"""Times everyday jobs in Ocellus and in PySpark with OpenCV or Pillow, and prints them as CSV.
 
 It needs a session with Ocellus, and opencv_peer.py among the --py-files.
 """

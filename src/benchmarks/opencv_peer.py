@@ -1,4 +1,4 @@
-"""The everyday jobs as a user of OpenCV or Pillow writes them. Each takes a file and gives a row's columns."""
+"""The everyday jobs with OpenCV or Pillow. Each takes a file and gives a row's columns."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator

@@ -3,9 +3,10 @@
 import io
 
 import numpy as np
-import ocellus
 import pytest
 from PIL import ExifTags, Image
+
+import ocellus
 
 RANDOM = np.random.default_rng(16)
 

@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 
 /** Tells a JPEG that may lack only its end marker from one that has lost picture data. */
 final class EndMarker {
-  /** A failed download may be filled up with zeros, which decode as if they were data. */
-  private static final int MOST_ZEROS = 16;
+  /** A failed download may be filled up with zeros, which would decode as data. So many are dropped. */
+  private static final int LEAST_FILLING = 16;
 
   private static final int LAST_COEFFICIENT = 63;
 
@@ -24,13 +24,16 @@ final class EndMarker {
       return file;
     }
     // An arithmetic code may end anywhere, so nothing would show a loss.
-    if (frame.process() > Segments.PROGRESSIVE
-        || IntStream.range(Math.max(0, length - MOST_ZEROS), length).allMatch(i -> file[i] == 0)
-        || !endsInLastScan(file, frame)) {
+    if (frame.process() > Segments.PROGRESSIVE || !endsInLastScan(file, frame)) {
       return file;
     }
-    byte[] ended = Arrays.copyOf(file, length + (file[length - 1] == (byte) 0xff ? 1 : 2));
-    ended[ended.length - 2] = (byte) 0xff;
+    int data = length;
+    while (file[data - 1] == 0 && file[data - 2] != (byte) 0xff) {
+      data--;
+    }
+    data = length - data < LEAST_FILLING ? length : data;
+    byte[] ended = Arrays.copyOf(file, data + (file[data - 1] == (byte) 0xff ? 1 : 2));
+ended[ended.length - 2] = (byte) 0xff;
     ended[ended.length - 1] = (byte) Segments.END_OF_IMAGE;
     return ended;
   }

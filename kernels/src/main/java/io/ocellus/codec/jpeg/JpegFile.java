@@ -81,7 +81,7 @@ public final class JpegFile implements EncodedImage {
           .apply(
               turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file(), header, shape));
     } catch (ImageException e) {
-      throw file().length > given.length && String.valueOf(e.getMessage()).contains("damaged")
+      throw isMended() && String.valueOf(e.getMessage()).contains("damaged")
           ? Segments.truncated()
           : e;
     }
@@ -100,7 +100,7 @@ public final class JpegFile implements EncodedImage {
     int stride = (int) rows.stride(1);
     if (header.orientation() != Orientation.UPRIGHT
         || !turboTakes(shape)
-        || file().length > given.length
+        || isMended()
         || !TurboJpeg.decode(
             given, shape, buffer.slice((int) rows.offset(), stride * shape.height()), stride)) {
       EncodedImage.super.decodeInto(mode, buffer, rows);
@@ -135,6 +135,11 @@ public final class JpegFile implements EncodedImage {
           case UNCHANGED -> ownChannels;
         };
     return new Shape(frame.width(), frame.height(), channels, Depth.U8);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A file that needs no marker stays the same array.
+  private boolean isMended() {
+    return file() != given;
   }
 
   /** Not before pixels are wanted, since it may read the whole file. */
