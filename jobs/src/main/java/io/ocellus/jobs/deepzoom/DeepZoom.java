@@ -35,27 +35,29 @@ import org.apache.spark.sql.types.StructType;
  */
 public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixels)
     implements Serializable {
+    /** The columns of a {@link Result}'s files. */
+  public static final String NAME = "name";
+
+  public static final String FILES = "files";
+
   /**
-   * What is to be written, for the format {@code ocellus}.
+   * What is to be written.
    *
-   * @param errors by key; such a file has nothing among the others
+   * @param files each a name without its extension, and a map from that to its bytes
+   * @param errors by the input's name; such a file has no others
    */
-  public record Result(
-      Dataset<Row> files,
-      long pyramids,
-      SortedMap<String, String> errors,
-      List<Dataset<Row>> rounds)
-      implements AutoCloseable {
+  public record Result(Dataset<Row> files, SortedMap<String, String> errors, List<Dataset<Row>> rounds) implements AutoCloseable {
     @Override
     public void close() {
       rounds.forEach(Dataset::unpersist);
     }
   }
 
-  /** One block of a file, whose tiles are patches. */
+/** One block of a file, whose tiles are patches. */
   private record Start(Tiling.Block block, int steps, boolean isGray) implements Serializable {}
 
-  public Result of(SparkSession spark, Listing listing) {
+  /** The number of cores decides how the work is dealt. */
+ public Result of(SparkSession spark, Listing listing, int cores) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     List<Start> starts =
         Sent.collect(listing.rdd(spark.sparkContext()).flatMap(file -> starts(file).iterator()));
@@ -75,7 +77,7 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
     Map<String, Box> sound = new TreeMap<>();
     int levelsLeft = 0;
     for (Start start : starts) {
-      String key = key(start.block().file());
+      String key = start.block().file().name();
       if (!errors.containsKey(key)) {
         sound.put(key, start.block().bounds());
         levelsLeft =
@@ -87,34 +89,23 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
         first.where(functions.not(functions.col(Round.KEY).isInCollection(errors.keySet())));
     Dataset<Row> tiles = last.select(Round.TILES);
     for (int partitions = parts.size(); levelsLeft > 0; levelsLeft -= layout.steps()) {
-      partitions = Math.max(context.defaultParallelism(), partitions / 4);
+      partitions = Math.max(cores, partitions / 4);
       last = round.run(spark, round.next(last, partitions));
       rounds.add(last);
       tiles = tiles.union(last.select(Round.TILES));
     }
+        List<Row> descriptions =
+        sound.entrySet().stream().map(file -> RowFactory.create(file.getKey(), layout.description(file.getValue()))).toList();
     Dataset<Row> files =
-        tiles
-            .selectExpr("inline(%s)".formatted(Round.TILES))
-            .selectExpr("name AS key", "map('%s', file) AS sidecars".formatted(Layout.FORMAT));
-    List<Row> descriptions =
-        sound.entrySet().stream()
-            .map(file -> RowFactory.create(file.getKey(), layout.description(file.getValue())))
-            .toList();
-    return new Result(files.union(texts(spark, descriptions, "dzi")), sound.size(), errors, rounds);
+        tiles.selectExpr("inline(%s)".formatted(Round.TILES))
+            .selectExpr("name", "map('%s', file)".formatted(Layout.FORMAT))
+            .union(
+                spark.createDataFrame(descriptions, StructType.fromDDL("name string, text string")).coalesce(1)
+                    .selectExpr("name", "map('dzi', binary(text))"));
+    return new Result(files.toDF(NAME, FILES), errors, rounds);
   }
 
-  /** From rows of a key and a text, to files with this extension. */
-  public static Dataset<Row> texts(SparkSession spark, List<Row> rows, String extension) {
-    return spark
-        .createDataFrame(rows, StructType.fromDDL("key string, text string"))
-        .select(
-            functions.col("key"),
-            functions
-                .map(functions.lit(extension), functions.col("text").cast("binary"))
-                .as("sidecars"));
-  }
-
-  private List<Start> starts(Listed file) {
+private List<Start> starts(Listed file) {
     if (file.kind() == Kind.SIDECAR || file.kind() == Kind.LITTER) {
       return List.of();
     }
@@ -136,7 +127,7 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
 
   private Iterator<Row> patches(Start start, Round round) {
     Tiling.Block block = start.block();
-    String key = key(block.file());
+    String key = block.file().name();
     Iterator<Tiling.Tile> tiles =
         tiling(start.steps())
             .tiles(block, start.isGray() ? DecodeMode.GRAY : DecodeMode.BGRA, true);
@@ -161,7 +152,4 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
     return new Tiling(layout.patchSize(steps), layout.margin(steps), 0, maxPixels);
   }
 
-  private static String key(Listed file) {
-    return Names.text(file.name());
   }
-}
