@@ -75,6 +75,15 @@ def preview(img: ColumnOrName, size: int = 160) -> Column:
     return call_function("img_preview", column(img), constant(size))
 
 
+def read(path: ColumnOrName | None) -> Column:
+    """A file's bytes, from any Hadoop file system, several at a time. The path is no glob. A
+    missing or denied file is a bad row, and a fault of the store fails the task.
+
+    path: a string
+    """
+    return call_function("img_read", column(path))
+
+
 def try_img(expr: ColumnOrName) -> Column:
     """The value of `expr`, or NULL for a row on which an image function in it fails.
 

@@ -27,7 +27,7 @@ final class CannyCommand extends FolderCommand {
     if (Double.isNaN(low) || Double.isNaN(high)) {
       throw new Refusal("--low and --high must be numbers");
     }
-    query.addColumn(
+    query.addImages(
         "edges", query.addFile("", ImageFunctions.img_canny(query.image(mode), low, high)));
   }
 }

@@ -105,6 +105,15 @@ abstract class FolderCommand implements Callable<Integer> {
     if (resume && work.isRandom()) {
       throw new Refusal("--resume needs repeatable results; use xxhash64(key) in place of rand()");
     }
+    if (overwrite
+        && !isOurs
+        && query.readsFiles()
+        && to.exists("")
+        && journal.output().hasContent()) {
+      throw new Refusal(
+          "the output %s was not written by a job, and may hold files that img_read needs"
+              .formatted(output));
+    }
     if (rows.table() != null && format != Format.PARQUET) {
       BadName.requireDistinct(rows.rows(), functions.col(Input.KEY));
     }

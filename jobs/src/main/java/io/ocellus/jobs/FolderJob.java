@@ -89,6 +89,9 @@ final class FolderJob {
       write.requireDistinct(WRITE, line -> !line.suffixes().isEmpty());
     }
     Totals all = sum(done).plus(table == null ? Totals.NONE : table.account(journal.output()));
+    if (query.format() == Format.PARQUET) {
+      DatasetCard.write(journal.output(), payload(), query.imageColumns());
+    }
     journal.finish(write, job.with(all, done));
     return new Outcome(all, sum(now));
   }
@@ -119,10 +122,7 @@ final class FolderJob {
         new PartTask(
             query.format(),
             query.members(),
-            query.format() == Format.PARQUET
-                ? ParquetFiles.of(
-                    spark, (StructType) results.schema().fields()[ResultQuery.PAYLOAD].dataType())
-                : null,
+            query.format() == Format.PARQUET ? ParquetFiles.of(spark, payload()) : null,
             finished);
     try (ProgressBar bar =
         new ProgressBar(progress, parts().length, () -> done.size() + finished.sum())) {
@@ -131,6 +131,10 @@ final class FolderJob {
           scala.Option.apply("ocellus"),
           () -> write.run(execution.toRdd(), pending, WRITE, task));
     }
+  }
+
+  private StructType payload() {
+    return (StructType) results.schema().fields()[ResultQuery.PAYLOAD].dataType();
   }
 
   private static Totals sum(Map<Integer, Receipt> parts) {

@@ -1,6 +1,7 @@
 package io.ocellus.jobs;
 
 import io.ocellus.spark.files.HadoopSettings;
+import io.ocellus.spark.table.ImageParquet;
 import java.io.IOException;
 import java.io.Serializable;
 import org.apache.hadoop.mapreduce.Job;
@@ -9,7 +10,6 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.types.StructType;
 
 /** Spark's Parquet writer without its commit protocol, which publishes nothing until a job ends. */
@@ -26,7 +26,7 @@ record ParquetFiles(OutputWriterFactory factory, StructType schema, HadoopSettin
     job.getConfiguration().setInt("parquet.statistics.truncate.length", 64);
     StructType stored = schema.asNullable();
     OutputWriterFactory factory =
-        new ParquetFileFormat()
+        new ImageParquet()
             .prepareWrite(
                 spark,
                 job,

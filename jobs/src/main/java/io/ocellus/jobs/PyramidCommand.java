@@ -38,7 +38,7 @@ final class PyramidCommand extends FolderCommand {
           "--levels is %d, but must be from 1 to %d".formatted(levels, Pyramids.MOST_LEVELS));
     }
     Column pyramid = ImageFunctions.img_gaussian_pyramid(query.image(mode), levels);
-    query.addColumn(
+    query.addImages(
         "pyramid",
         functions.array(
             IntStream.range(0, levels)

@@ -10,14 +10,18 @@ import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.sink.Member;
 import io.ocellus.spark.sql.Attempt;
 import io.ocellus.spark.sql.ColumnTypes;
+import io.ocellus.spark.sql.FileRead;
 import io.ocellus.spark.sql.GraphExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -45,23 +49,40 @@ final class ResultQuery {
   private final List<Member> members = new ArrayList<>();
   private final List<Column> files = new ArrayList<>();
   private final List<Column> columns = new ArrayList<>(List.of(col(Input.PATH)));
+  private final Set<String> imageColumns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private Dataset<Row> rows;
   private Column condition = lit(true);
+  private boolean callsRead;
+  private boolean usesContent;
 
   ResultQuery(Dataset<Row> rows, Format format) {
     this.rows = rows;
     this.format = format;
+    imageColumns.add(Input.CONTENT);
   }
 
   /** Makes a column that later expressions can name. */
   void define(String name, Column value) {
     String reason = "ocellus reason " + reasons.size();
     Expression analysed = analyse(value);
+    callsRead |= FileRead.isIn(analysed);
+    usesContent |=
+        analysed.references().exists(used -> used.name().equalsIgnoreCase(Input.CONTENT));
+    if ((analysed instanceof Alias alias ? alias.child() : analysed)
+        .prettyName()
+        .equals("img_encode")) {
+      imageColumns.add(name);
+    }
     Column result = value;
     Column failure = lit(null).cast("string");
     if (analysed.exists(GraphExpression.class::isInstance)) {
       result = ImageFunctions.try_img(value);
-      failure = ImageFunctions.img_error(value);
+      failure =
+          FileRead.isIn(analysed)
+                  && Member.holdsFiles(analysed.dataType())
+                  && !ColumnTypes.isImage(analysed.dataType())
+              ? Manifest.failure(value)
+              : ImageFunctions.img_error(value);
       if (!analysed.deterministic()) {
         // Two copies of the expression would draw their own numbers.
         Column attempt = attempt("ocellus attempt " + reasons.size(), value);
@@ -106,6 +127,7 @@ final class ResultQuery {
       reasons.add(ImageFunctions.img_error(bytes));
       bytes = ImageFunctions.try_img(bytes);
     }
+    usesContent |= name.equalsIgnoreCase(Input.CONTENT);
     members.add(member);
     files.add(bytes.as("file " + files.size()));
     return bytes;
@@ -114,6 +136,24 @@ final class ResultQuery {
   /** For Parquet. */
   void addColumn(String name, Column value) {
     columns.add(value.as(name));
+  }
+
+  /** For Parquet: an image file's bytes, or an array of them. */
+  void addImages(String name, Column files) {
+    imageColumns.add(name);
+    addColumn(name, files);
+  }
+
+  /** The names of the columns whose bytes are image files. */
+  Set<String> imageColumns() {
+    return imageColumns;
+  }
+
+  /** Whether an expression reads files, which may lie anywhere. */
+  boolean readsFiles() {
+    return rows.queryExecution()
+        .analyzed()
+        .exists(node -> node.expressions().exists(FileRead::isIn));
   }
 
   void keepOnly(Column isKept) {
@@ -129,22 +169,34 @@ final class ResultQuery {
   }
 
   Dataset<Row> results() {
+    List<Column> all = new ArrayList<>(reasons);
+    if (needsContent()) {
+      all.add(1, col(Table.UNREAD));
+    }
+    Column isKept = condition.eqNullSafe(true);
+    Column payload =
+        functions.struct((format == Format.PARQUET ? columns : files).toArray(Column[]::new));
     // A row that the condition rules out has not failed, whatever else is wrong with it.
     Column reason =
         functions.when(
             functions.not(condition.eqNullSafe(false)),
-            functions.coalesce(reasons.toArray(Column[]::new)));
+            functions.coalesce(all.toArray(Column[]::new)));
     return rows.select(
         col(Input.PATH),
         col(Input.KEY),
         col(Input.NAME),
         col(Input.SKIPPED),
         reason.as("reason"),
-        condition.eqNullSafe(true).as("kept"),
+        isKept.as("kept"),
         col(Input.STAMP),
-        functions
-            .struct((format == Format.PARQUET ? columns : files).toArray(Column[]::new))
-            .as("payload"));
+        // So that the files of a row that is dropped are not read.
+        (readsFiles() ? functions.when(isKept, payload) : payload).as("payload"));
+  }
+
+  /** A query that reads the files in its own way may have no use for those of a table's column. */
+  private boolean needsContent() {
+    return List.of(rows.columns()).contains(Table.UNREAD)
+        && (!callsRead || (usesContent && !ColumnTypes.isNamedFile(typeOf(col(Input.CONTENT)))));
   }
 
   private Expression analyse(Column value) {

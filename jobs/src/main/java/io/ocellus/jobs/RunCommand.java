@@ -103,8 +103,10 @@ final class RunCommand extends FolderCommand {
         values.add(value);
       }
       hasSidecars |= isFile && (type instanceof MapType || name.equalsIgnoreCase("json"));
-      if (!name.equalsIgnoreCase(Input.PATH)) {
-        query.addColumn(name, ColumnTypes.isImage(type) ? bytes : value);
+      if (ColumnTypes.isImage(type)) {
+        query.addImages(name, bytes);
+      } else if (!name.equalsIgnoreCase(Input.PATH)) {
+        query.addColumn(name, value);
       }
     }
     if (!values.isEmpty()) {

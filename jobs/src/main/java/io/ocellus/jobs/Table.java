@@ -30,9 +30,13 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 
 /** The Parquet files of a listing, and how many other files it has. */
 record Table(List<Listed> sound, List<Listed> broken, long skipped) {
+  /** Why a row that has a path has no content. */
+  static final String UNREAD = "ocellus unread";
+
   /** A Parquet file starts and ends with this. */
   private static final byte[] MARK = "PAR1".getBytes(UTF_8);
 
@@ -87,31 +91,53 @@ record Table(List<Listed> sound, List<Listed> broken, long skipped) {
             .parquet(sound.stream().map(Listed::path).toArray(String[]::new));
     Set<String> has = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     has.addAll(List.of(table.columns()));
-    if (!has.contains(column)) {
+    String chosen =
+        column.equals(Input.CONTENT) && !has.contains(column) && Manifest.isPlain(table.schema())
+            ? Input.PATH
+            : column;
+    if (!has.contains(chosen)) {
       throw new Refusal(
           "the table has no column '%s'; --column takes one of %s".formatted(column, has));
     }
-    Column content = col(Member.quoted(column));
+    Column content = col(Member.quoted(chosen));
+    DataType type = table.select(content).schema().fields()[0].dataType();
+    boolean isPaths = type instanceof StringType;
     Column place = functions.concat_ws("/", col("_metadata.file_path"), col("_metadata.row_index"));
-    Column ownPath = has.contains(Input.PATH) ? col(Input.PATH).cast("string") : lit(null);
+    Column ownPath =
+        has.contains(Input.PATH) ? col(Input.PATH).cast("string") : isPaths ? content : lit(null);
     Column key =
         functions.coalesce(
             has.contains(Input.KEY) ? col(Input.KEY).cast("string") : lit(null),
             functions.regexp_replace(ownPath, "^([A-Za-z][A-Za-z0-9+.-]*:)?/+", ""),
             functions.regexp_replace(place, "^([^/]+/+){" + root.split("/+", -1).length + "}", ""));
-    DataType type = table.select(content).schema().fields()[0].dataType();
-    Column isMissing =
-        ColumnTypes.isNamedFile(type) ? content.getField("bytes").isNull() : content.isNull();
-    return table.withColumns(
-        new TreeMap<>(
-            Map.of(
-                Input.PATH, functions.coalesce(ownPath, place),
-                Input.KEY, key,
-                Input.CONTENT, content,
-                Input.NAME, lit(null).cast("string"),
-                Input.STAMP, lit(null).cast("string"),
-                Input.ERROR, functions.when(isMissing, "the column '%s' is NULL".formatted(column)),
-                Input.SKIPPED, lit(false))));
+    Column isMissing = content.isNull();
+    Column unread = lit(null).cast("string");
+    if (ColumnTypes.isNamedFile(type)) {
+      Column hasNoBytes = content.getField("bytes").isNull();
+      isMissing = hasNoBytes.and(content.getField("path").isNull());
+      unread = functions.when(hasNoBytes, ColumnTypes.UNREAD);
+    }
+    Dataset<Row> rows =
+        table.withColumns(
+            new TreeMap<>(
+                Map.of(
+                    Input.PATH,
+                    functions.coalesce(ownPath, place),
+                    Input.KEY,
+                    key,
+                    Input.CONTENT,
+                    content,
+                    Input.NAME,
+                    lit(null).cast("string"),
+                    Input.STAMP,
+                    lit(null).cast("string"),
+                    Input.ERROR,
+                    functions.when(isMissing, "the column '%s' is NULL".formatted(chosen)),
+                    UNREAD,
+                    unread,
+                    Input.SKIPPED,
+                    lit(false))));
+    return isPaths ? Manifest.withFiles(rows) : rows;
   }
 
   /** Lists the broken files, and counts all those that give no rows. */

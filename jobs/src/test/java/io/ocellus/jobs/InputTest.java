@@ -164,7 +164,8 @@ class InputTest extends CommandFixture {
     assertThat(ocellus("canny", table, out, "--column", "image").out())
         .startsWith("2 outputs + 1 errors + ");
     assertThat(digest(Files.readAllBytes(out.resolve("k1.png")))).isEqualTo(CAT_EDGES);
-    assertThat(errors()).containsExactly("0: the column 'image' is NULL");
+    assertThat(errors())
+        .containsExactly("0: the struct has a path and no bytes; img_read(path) reads the file");
 
     ocellus(
         "run",

@@ -19,6 +19,7 @@ final class Declared {
           io.ocellus.ops.decode.BadFiles.TRY_IMG_DECODE,
           io.ocellus.ops.decode.Decode.IMG_DECODE,
           io.ocellus.ops.decode.Decode.IMG_INFO,
+          io.ocellus.ops.decode.ReadFile.IMG_READ,
           io.ocellus.ops.encode.Encode.IMG_ENCODE,
           io.ocellus.ops.encode.ToTensor.IMG_TO_TENSOR,
           io.ocellus.ops.filter.AdaptiveThreshold.IMG_ADAPTIVE_THRESHOLD,

@@ -35,7 +35,7 @@ public final class HeapNeed {
         bytes += file.length;
       } else if (value instanceof Image image) {
         bytes += image.data().length;
-      } else if (value instanceof Image[] array) {
+      } else if (value instanceof Object[] array) {
         bytes += bytes(array);
       }
     }

@@ -56,6 +56,10 @@ public final class ImageFunctions {
     return call_function("img_preview", img, lit(size));
   }
 
+  public static Column img_read(Column path) {
+    return call_function("img_read", path);
+  }
+
   public static Column try_img(Column expr) {
     return call_function("try_img", expr);
   }

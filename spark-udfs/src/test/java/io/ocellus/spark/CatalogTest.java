@@ -65,7 +65,7 @@ class CatalogTest {
           .contains(function.signature(), function.example());
       assertThat(results.isNullAt(Catalog.FUNCTIONS.indexOf(function)))
           .as(function.example())
-          .isEqualTo(function.name().equals("img_error"));
+          .isEqualTo(List.of("img_error", "img_read").contains(function.name()));
     }
   }
 

@@ -90,6 +90,9 @@ public interface Folder extends Serializable {
 
   Folder parent();
 
+  /** The place of that name, which need not exist. */
+  Folder inside(String name);
+
   /** What lies directly in a folder, fetched as the stream is read. Close it. */
   Stream<Entry> list(String name) throws IOException;
 

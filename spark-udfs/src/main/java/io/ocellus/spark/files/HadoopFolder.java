@@ -101,6 +101,11 @@ final class HadoopFolder implements Folder {
   }
 
   @Override
+  public Folder inside(String name) {
+    return new HadoopFolder(path(name).toUri(), conf, Objects.requireNonNull(fileSystem), false);
+  }
+
+  @Override
   public Stream<Entry> list(String name) throws IOException {
     return stream(fileSystem().listStatusIterator(path(name)))
         .map(status -> entry(Names.child(name, Names.of(status.getPath().getName())), status));

@@ -128,6 +128,11 @@ record LocalFolder(URI uri) implements Folder {
   }
 
   @Override
+  public Folder inside(String name) {
+    return new LocalFolder(uri(name));
+  }
+
+  @Override
   @SuppressWarnings("StreamResourceLeak") // The returned stream closes it.
   public Stream<Entry> list(String name) throws IOException {
     Stream<Path> children = Files.list(path(name));

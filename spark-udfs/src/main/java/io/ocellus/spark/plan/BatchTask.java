@@ -52,12 +52,13 @@ record BatchTask(
     RowProgram program = RowProgram.compile(chains, shared, partition);
     UnsafeProjection keep =
         UnsafeProjection.create(Seqs.<Expression>of(Seqs.list(columns.kept())), childOutput);
+    long expectedRows = columns.expectedRows().getOrElse(() -> Long.MAX_VALUE);
     Run<Carried> run =
         new Engine(Assignment.ofTask(options))
             .run(
                 program.graph(),
-                new Reading(rows, program, keep),
-                columns.expectedRows().getOrElse(() -> Long.MAX_VALUE),
+                program.withFiles(new Reading(rows, program, keep), expectedRows),
+                expectedRows,
                 TaskHeap.account(),
                 metrics);
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> run.close());

@@ -85,7 +85,7 @@ final class Lifter {
         Seqs.of(among(input, needed)),
         chains,
         Seqs.of(lifted.stream().flatMap(each -> Stream.of(each.value(), each.failure())).toList()),
-        Seqs.of(Repetition.sharedColumns(among(input, read), child)),
+        Seqs.of(Repetition.sharedColumns(among(input, read), Seqs.list(chains), child)),
         expectedRows,
         input);
   }

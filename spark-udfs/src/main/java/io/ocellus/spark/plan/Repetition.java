@@ -2,6 +2,7 @@ package io.ocellus.spark.plan;
 
 import io.ocellus.spark.interop.Interpreted;
 import io.ocellus.spark.interop.Seqs;
+import io.ocellus.spark.sql.FileRead;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -66,10 +67,13 @@ final class Repetition {
 
   private Repetition() {}
 
-  /** Of a batch's columns, those that are repeated together with its first file or image. */
-  static List<Attribute> sharedColumns(List<Attribute> columns, LogicalPlan plan) {
+  /** Of a batch's columns, those that are repeated together with its first file, path or image. */
+  static List<Attribute> sharedColumns(
+      List<Attribute> columns, List<Expression> chains, LogicalPlan plan) {
     for (Attribute column : columns) {
-      LogicalPlan source = holdsBytes(column) ? sourceOf(column, plan) : null;
+      boolean isFile =
+          holdsBytes(column) || chains.stream().anyMatch(chain -> reads(chain, column));
+      LogicalPlan source = isFile ? sourceOf(column, plan) : null;
       if (source != null) {
         return columns.stream().filter(source.outputSet()::contains).toList();
       }
@@ -126,6 +130,10 @@ final class Repetition {
 
   private static boolean repeats(Join join) {
     return LeftExistence.unapply(join.joinType()).isEmpty();
+  }
+
+  private static boolean reads(Expression chain, Attribute path) {
+    return chain.exists(part -> part instanceof FileRead && part.references().contains(path));
   }
 
   private static boolean holdsBytes(Attribute column) {

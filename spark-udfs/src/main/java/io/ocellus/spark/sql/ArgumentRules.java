@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a call's arguments to its function's parameters. */
 final class ArgumentRules {
-  private static final String READING =
-      "; if that is a path, read the file first: spark.read.format(\"ocellus\") gives its bytes as content";
+  private static final String READING = "; if that is a path, read the file first, with img_read";
 
   private ArgumentRules() {}
 

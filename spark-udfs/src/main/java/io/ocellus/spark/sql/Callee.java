@@ -7,6 +7,7 @@ import io.ocellus.function.FunctionSpec;
 import io.ocellus.function.Parameter;
 import io.ocellus.ops.user.UserKernel;
 import io.ocellus.spark.cluster.Assignment;
+import io.ocellus.spark.files.Stores;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.settings.Setting;
 import io.ocellus.value.Type;
@@ -14,6 +15,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -98,6 +100,9 @@ public record Callee(String name, @Nullable String source, int images, int numbe
           CatchFailure.around(OnFailure.NULL, new ImageCall(of("img_decode"), Seqs.of(given)));
       case "img_error" -> CatchFailure.around(OnFailure.REASON, given.get(0));
       case "img_info" -> new HeaderInfo(given.get(0));
+      case "img_read" ->
+          new FileRead(
+              new Stores(SparkSession.active().sessionState().newHadoopConf()), given.get(0));
       default -> throw new IllegalStateException(name + " has no body");
     };
   }

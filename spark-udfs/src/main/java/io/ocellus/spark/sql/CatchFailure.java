@@ -24,10 +24,18 @@ public final class CatchFailure extends Interpreted {
     this.child = child;
   }
 
-  /** Bytes that come from no image function are a file, and stand for its image. */
+  /**
+   * Bytes that come from no image function are a file, and stand for its image. Those of {@code
+   * img_read} are checked as one too, but {@code try_img} leaves them bytes.
+   */
   static Expression around(OnFailure onFailure, Expression child) {
     boolean isFile =
-        ColumnTypes.isFile(child.dataType()) && !child.exists(GraphExpression.class::isInstance);
+        ColumnTypes.isFile(child.dataType())
+            && !child.exists(
+                part ->
+                    part instanceof FileRead
+                        ? onFailure == OnFailure.NULL
+                        : part instanceof GraphExpression);
     return new CatchFailure(
         onFailure,
         isFile ? new ImageCall(Callee.of("img_decode"), Seqs.of(List.of(child))) : child);

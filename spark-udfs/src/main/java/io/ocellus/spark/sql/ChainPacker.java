@@ -79,7 +79,8 @@ public final class ChainPacker {
     if (expression instanceof PackedChain packed) {
       return addSteps(packed, variables);
     }
-    if (!expression.exists(GraphExpression.class::isInstance) || needsSpark(expression)) {
+    // A read stays in sight, so that its file can be fetched ahead.
+    if (!Chains.hasCall(expression) || expression instanceof FileRead || needsSpark(expression)) {
       return inputs.computeIfAbsent(
           expression, key -> new Slot(true, inputs.size(), key.dataType()));
     }

@@ -7,6 +7,7 @@ import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.NullType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
+import io.ocellus.image.ImageException;
 import io.ocellus.value.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
@@ -16,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The types of the columns that the functions take and give. */
 public final class ColumnTypes {
+  /** Why a struct that only names its file is a bad row. */
+  public static final String UNREAD =
+      "the struct has a path and no bytes; img_read(path) reads the file";
+
   /** That of Spark's own image data source. */
   static final StructType IMAGE =
       new StructType()
@@ -83,6 +88,9 @@ public final class ColumnTypes {
   /** The bytes in a value of a type that {@link #isFile}. */
   static byte @Nullable [] bytesOf(@Nullable Object file) {
     if (file instanceof InternalRow struct) {
+      if (struct.isNullAt(0) && !struct.isNullAt(1)) {
+        throw new ImageException(UNREAD);
+      }
       return struct.isNullAt(0) ? null : struct.getBinary(0);
     }
     return (byte[]) file;

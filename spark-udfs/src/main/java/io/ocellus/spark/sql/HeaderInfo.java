@@ -40,11 +40,12 @@ public final class HeaderInfo extends Interpreted {
 
   @Override
   public @Nullable Object eval(InternalRow row) {
-    byte[] bytes = ColumnTypes.bytesOf(file.eval(row));
-    if (bytes == null) {
-      return null;
-    }
+    Object value = file.eval(row);
     try {
+      byte[] bytes = ColumnTypes.bytesOf(value);
+      if (bytes == null) {
+        return null;
+      }
       ImageInfo info = ImageFiles.open(bytes).info();
       return new GenericInternalRow(
           new Object[] {

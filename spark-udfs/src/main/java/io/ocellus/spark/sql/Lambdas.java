@@ -40,7 +40,7 @@ public final class Lambdas {
         .toList();
   }
 
-  private static Set<ExprId> free(Expression expression) {
+  static Set<ExprId> free(Expression expression) {
     Set<ExprId> free = new HashSet<>();
     if (expression instanceof NamedLambdaVariable variable) {
       free.add(variable.exprId());

@@ -144,6 +144,10 @@ final class Lowering {
       return call(
           call.function(), ArgumentRules.withDefaults(call.function(), Seqs.list(call.children())));
     }
+    if (expression instanceof FileRead read) {
+      return new Symbol.Value(
+          graph.call(new FileRead.Node(read.stores()), value(read.path()), inputs.files(read)));
+    }
     if (expression instanceof If || expression instanceof CaseWhen) {
       return new Symbol.Value(branches(Seqs.list(expression.children())));
     }
@@ -235,7 +239,9 @@ final class Lowering {
               graph.call(Conversion.PIXELS, value(argument)),
               graph.call(Conversion.ORIGIN, value(argument)));
     }
-    return new Symbol.Stored(value(argument), graph.constant(null));
+    return new Symbol.Stored(
+        value(argument),
+        argument instanceof FileRead read ? value(read.path()) : graph.constant(null));
   }
 
   private Symbol call(FunctionSpec function, List<Expression> arguments) {

@@ -25,7 +25,7 @@ class OracleTest {
 
   /** These read or write files, or promise no pixels. */
   private static final Set<String> TESTED_ELSEWHERE =
-      Set.of("img_decode", "img_encode", "img_error", "img_info", "img_preview");
+      Set.of("img_decode", "img_encode", "img_error", "img_info", "img_preview", "img_read");
 
   static List<Cases> chosen() {
     return Cases.named(CHOSEN);

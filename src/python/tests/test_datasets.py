@@ -1,0 +1,85 @@
+"""Parquet to and from Hugging Face's own library."""
+
+import datetime
+import decimal
+import os
+
+import numpy as np
+import pytest
+from conftest import SAMPLES
+from PIL import Image
+
+os.environ.update(HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1")
+
+import datasets
+
+CAT = SAMPLES / "chelsea.jpg"
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    """The cat's bytes, the path of the coffee, and a path that leads nowhere."""
+    folder = tmp_path_factory.mktemp("table")
+    images = [
+        {"bytes": CAT.read_bytes(), "path": "cat.jpg"},
+        {"bytes": None, "path": str(SAMPLES / "coffee.jpg")},
+        {"bytes": None, "path": str(folder / "gone.jpg")},
+    ]
+    features = datasets.Features(image=datasets.Image(), label=datasets.Value("int64"))
+    rows = datasets.Dataset.from_dict({"image": images, "label": [0, 1, 2]}, features)
+    rows.to_parquet(folder / "train.parquet")
+    return folder
+
+
+def command(spark, *words):
+    """In the session's JVM, since another would take seconds to start."""
+    java = spark._jvm.java.lang
+    main = java.Thread.currentThread().getContextClassLoader().loadClass("io.ocellus.jobs.Main")
+    (make,) = (each for each in main.getDeclaredMethods() if each.getName() == "commandLine")
+    make.setAccessible(True)
+    arguments = spark.sparkContext._gateway.new_array(java.String, len(words))
+    for i, word in enumerate(words):
+        arguments[i] = str(word)
+    assert make.invoke(None, None).execute(arguments) == 0
+
+
+def load(tmp_path, *source, **options):
+    return datasets.load_dataset(*source, split="train", cache_dir=str(tmp_path / "hf"), **options)
+
+
+def test_a_data_frame_goes_in_and_comes_out_as_images(spark, table, tmp_path):
+    rows = spark.read.parquet(str(table))
+    reasons = [row[0] for row in rows.selectExpr("img_error(image)").collect()]
+    assert reasons[0] is None
+    assert "img_read" in reasons[1]
+
+    file = "coalesce(image.bytes, img_read(image.path))"
+    small = f"named_struct('bytes', img_encode(img_resize({file}, 8, 6)), 'path', 'small.png')"
+    rows.where("label < 2").selectExpr(
+        "label", f"{small} AS image", f"array({small}) AS views"
+    ).write.format("ocellus-parquet").save(str(tmp_path / "out"))
+    loaded = load(tmp_path, "parquet", data_files=str(tmp_path / "out/*.parquet"))
+    assert [(row["image"].size, row["views"][0].size) for row in loaded] == [((8, 6), (8, 6))] * 2
+
+
+def test_a_commands_table_opens_as_images(spark, table, tmp_path):
+    out = tmp_path / "out"
+    values = "named_struct('day', date'2020-01-02', 'at', timestamp'2020-01-02', 'part', 0.5)"
+    command(
+        spark,
+        *("run", table, out, "--column", "image", "--format", "parquet", "--keep", "label"),
+        *("--expr", "coalesce(image.bytes, img_read(image.path)) AS _file"),
+        *("--expr", "img_decode(_file) AS photo", "--expr", "img_encode(photo, 'jpeg') AS jpeg"),
+        *("--expr", "img_stats(photo) AS stats", "--expr", f"array({values}) AS more"),
+    )
+    assert "gone.jpg" in next((out / "_errors").glob("*.json")).read_text()
+    assert spark.read.parquet(str(out)).count() == 2
+    cat, coffee = load(tmp_path, str(out)).sort("label")
+    assert (np.asarray(cat["photo"]) == np.asarray(Image.open(CAT))).all()
+    assert coffee["jpeg"].size == Image.open(SAMPLES / "coffee.jpg").size
+    assert cat["more"][0]["day"] == datetime.date(2020, 1, 2)
+    assert cat["more"][0]["part"] == decimal.Decimal("0.5")
+
+    levels = tmp_path / "levels"
+    command(spark, "pyramid", out, levels, "--column", "photo", "--format", "parquet")
+    assert sorted(row["pyramid"][1].width for row in load(tmp_path, str(levels))) == [226, 300]
