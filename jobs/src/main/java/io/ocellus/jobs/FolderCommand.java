@@ -8,7 +8,7 @@ import io.ocellus.spark.commit.Totals;
 import io.ocellus.spark.commit.Write;
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.sink.Format;
-import io.ocellus.spark.source.FilesTable;
+import io.ocellus.spark.source.SourceOption;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,8 @@ abstract class FolderCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "INPUT",
-      description = "A folder of images or tar shards, a Parquet table, one file, or a glob.")
+      description =
+          "A folder of images or tar shards, a Parquet table, one file, a glob, or braces.")
   private String input;
 
   @Parameters(index = "1", paramLabel = "OUTPUT", description = "The folder to make.")
@@ -52,6 +53,11 @@ abstract class FolderCommand implements Callable<Integer> {
       names = "--column",
       description = "The images' column in a Parquet table. Default: content.")
   private @Nullable String column;
+
+  @Option(
+      names = "--samples",
+      description = "Work on each sample's image, and write its other files beside the results.")
+  private boolean samples;
 
   @Option(names = "--overwrite", description = "Delete OUTPUT first if it exists.")
   private boolean overwrite;
@@ -88,8 +94,11 @@ abstract class FolderCommand implements Callable<Integer> {
 
     // What a job wrote inside the input is no input. Anything else there must not be deleted.
     boolean isOurs = resume || journal.job() != null;
+    Map<String, String> options = isOurs ? Map.of(SourceOption.EXCLUDE.key(), output) : Map.of();
     Input rows =
-        Input.read(spark, input, isOurs ? Map.of(FilesTable.EXCLUDE, output) : Map.of(), column);
+        samples
+            ? Input.readSamples(spark, input, options)
+            : Input.read(spark, input, options, column);
     if (to.exists("")) {
       rows.listing().anyUnder(to.canonical("") + "/").ifPresent(file -> refuseAround(file.path()));
     }
@@ -100,6 +109,9 @@ abstract class FolderCommand implements Callable<Integer> {
             begun != null && retryErrors ? ErrorList.stamps(journal.output()) : Map.of());
     rows.source().dealAs(Replacement.firstStamps(replaced));
     ResultQuery query = new ResultQuery(rows.rows(), format);
+    if (samples) {
+      query.carrySamples();
+    }
     describe(query);
     FolderJob work = new FolderJob(query, rows.table());
     if (resume && work.isRandom()) {
@@ -191,7 +203,10 @@ abstract class FolderCommand implements Callable<Integer> {
         new TreeMap<>(Map.of("the command", spec.name(), "INPUT", from.describe("")));
     for (OptionSpec option : spec.options()) {
       if (!FREE_OPTIONS.contains(option.longestName())) {
-        arguments.put(option.longestName(), Objects.toString(option.getValue(), "not given"));
+        Object value = option.getValue();
+        arguments.put(
+            option.longestName(),
+            value == null || value.equals(false) ? Job.NOT_GIVEN : value.toString());
       }
     }
     return arguments;
@@ -204,6 +219,9 @@ abstract class FolderCommand implements Callable<Integer> {
     }
     if (retryErrors && !resume) {
       throw new Refusal("--retry-errors needs --resume");
+    }
+    if (samples && column != null) {
+      throw new Refusal("--samples reads folders and shards, and --column reads a table");
     }
     if (to.holds(from)) {
       refuseAround(input);

@@ -14,20 +14,24 @@ import io.ocellus.spark.files.Stamp;
 import io.ocellus.spark.source.Field;
 import io.ocellus.spark.source.FilesTable;
 import io.ocellus.spark.source.OcellusSource;
+import io.ocellus.spark.source.SourceOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.spark.Partition;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +48,9 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
   static final String STAMP = "ocellus stamp";
   static final String SKIPPED = "ocellus skipped";
 
+  /** With {@code --samples}, a sample's files without its image. */
+  static final String OTHERS = "ocellus others";
+
   static final String PATH = "path";
   static final String KEY = "key";
   static final String CONTENT = "content";
@@ -52,15 +59,8 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
   static Input read(
       SparkSession spark, String location, Map<String, String> options, @Nullable String column)
       throws IOException {
-    Dataset<Row> files =
-        spark
-            .read()
-            .format(OcellusSource.NAME)
-            .options(options)
-            .option(FilesTable.WITH_SKIPPED, true)
-            .load(location);
-    FilesTable source =
-        (FilesTable) ((DataSourceV2Relation) files.queryExecution().analyzed()).table();
+    Dataset<Row> files = load(spark, location, options);
+    FilesTable source = tableOf(files);
     Listing listing = source.listing();
     if (column == null && listing.files().anyMatch(file -> whyNoImage(file) == null)) {
       return new Input(
@@ -87,6 +87,46 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
               .formatted(location, column == null ? "images" : "whole Parquet file", example));
     }
     return new Input(table.read(spark, Objects.requireNonNullElse(column, CONTENT)), source, table);
+  }
+
+  /** A row for each sample, with its image as the content. One with no image is skipped. */
+  static Input readSamples(SparkSession spark, String location, Map<String, String> options) {
+    Map<String, String> all = new TreeMap<>(options);
+    all.put(SourceOption.SAMPLES.key(), "true");
+    Dataset<Row> samples = load(spark, location, all);
+    FilesTable source = tableOf(samples);
+    if (source.listing().files().allMatch(file -> whyNoImage(file) != null)) {
+      throw new Refusal(
+          "the input %s holds no images or shards, which --samples needs".formatted(location));
+    }
+    Column files = col(Field.FILES.column());
+    Column image = col(Field.IMAGE.column());
+    Column error = col(Field.ERROR.column());
+    return new Input(
+        samples.select(
+            col("*"),
+            files.apply(image).as(CONTENT),
+            functions.map_filter(files, (name, bytes) -> name.notEqual(image)).as(OTHERS),
+            functions.lit(null).cast("string").as(NAME),
+            error.as(ERROR),
+            col(Field.STAMP.column()).as(STAMP),
+            image.isNull().and(error.isNull()).as(SKIPPED)),
+        source,
+        null);
+  }
+
+  private static Dataset<Row> load(
+      SparkSession spark, String location, Map<String, String> options) {
+    return spark
+        .read()
+        .format(OcellusSource.NAME)
+        .options(options)
+        .option(SourceOption.WITH_SKIPPED.key(), true)
+        .load(location);
+  }
+
+  private static FilesTable tableOf(Dataset<Row> loaded) {
+    return (FilesTable) ((DataSourceV2Relation) loaded.queryExecution().analyzed()).table();
   }
 
   Listing listing() {

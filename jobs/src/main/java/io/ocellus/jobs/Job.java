@@ -6,6 +6,7 @@ import io.ocellus.spark.commit.Totals;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ record Job(
     List<Replacement> replaced,
     Map<Integer, Receipt> parts) {
   static final int VERSION = 2;
+  static final String NOT_GIVEN = "not given";
 
   Job {
     replaced = replaced == null ? List.of() : replaced;
@@ -42,16 +44,18 @@ record Job(
   }
 
   void requireSame(Job other) {
-    new TreeMap<>(arguments)
-        .descendingMap()
-        .forEach(
-            (name, value) -> {
-              if (!value.equals(other.arguments().get(name))) {
-                throw new Refusal(
-                    "--resume needs the same arguments, but %s was %s and is %s"
-                        .formatted(name, value, other.arguments().get(name)));
-              }
-            });
+    // A job of an earlier release does not list the flags that have been added since.
+    TreeSet<String> names = new TreeSet<>(arguments.keySet());
+    names.addAll(other.arguments().keySet());
+    for (String name : names.descendingSet()) {
+      String before = arguments.getOrDefault(name, NOT_GIVEN);
+      String now = other.arguments().getOrDefault(name, NOT_GIVEN);
+      if (!before.equals(now)) {
+        throw new Refusal(
+            "--resume needs the same arguments, but %s was %s and is %s"
+                .formatted(name, before, now));
+      }
+    }
     if (!input.equals(other.input())) {
       throw new Refusal(
           "--resume needs the same input, but files have been added, removed or changed");

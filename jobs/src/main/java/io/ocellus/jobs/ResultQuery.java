@@ -6,13 +6,16 @@ import static org.apache.spark.sql.functions.lit;
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.jobs.command.Refusal;
 import io.ocellus.spark.ImageFunctions;
+import io.ocellus.spark.files.SampleNames;
 import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.sink.Member;
 import io.ocellus.spark.sql.Attempt;
 import io.ocellus.spark.sql.ColumnTypes;
 import io.ocellus.spark.sql.GraphExpression;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.spark.sql.Column;
@@ -44,9 +47,11 @@ final class ResultQuery {
   private final List<Column> reasons = new ArrayList<>(List.of(col(Input.ERROR)));
   private final List<Member> members = new ArrayList<>();
   private final List<Column> files = new ArrayList<>();
-  private final List<Column> columns = new ArrayList<>(List.of(col(Input.PATH)));
+  private final Map<String, Column> columns =
+      new LinkedHashMap<>(Map.of(Input.PATH, col(Input.PATH)));
   private Dataset<Row> rows;
   private Column condition = lit(true);
+  private boolean carriesSamples;
 
   ResultQuery(Dataset<Row> rows, Format format) {
     this.rows = rows;
@@ -111,9 +116,19 @@ final class ResultQuery {
     return bytes;
   }
 
-  /** For Parquet. */
+  /** Has each sample's other files written beside the results. */
+  void carrySamples() {
+    carriesSamples = true;
+    addColumn(Member.FILES, addFile(Member.FILES, col(Input.OTHERS)));
+  }
+
+  boolean carriesSamples() {
+    return carriesSamples;
+  }
+
+  /** For Parquet. It replaces any column of that name. */
   void addColumn(String name, Column value) {
-    columns.add(value.as(name));
+    columns.put(name.toLowerCase(Locale.ROOT), value.as(name));
   }
 
   void keepOnly(Column isKept) {
@@ -136,14 +151,16 @@ final class ResultQuery {
             functions.coalesce(reasons.toArray(Column[]::new)));
     return rows.select(
         col(Input.PATH),
-        col(Input.KEY),
+        carriesSamples && format == Format.TAR
+            ? SampleNames.inShard(col(Input.KEY))
+            : col(Input.KEY),
         col(Input.NAME),
         col(Input.SKIPPED),
         reason.as("reason"),
         condition.eqNullSafe(true).as("kept"),
         col(Input.STAMP),
         functions
-            .struct((format == Format.PARQUET ? columns : files).toArray(Column[]::new))
+            .struct((format == Format.PARQUET ? columns.values() : files).toArray(Column[]::new))
             .as("payload"));
   }
 

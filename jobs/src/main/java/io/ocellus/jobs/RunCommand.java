@@ -90,7 +90,7 @@ final class RunCommand extends FolderCommand {
   /** Images, bytes and names such as txt get a file each, and the other values share one. */
   private static void write(ResultQuery query, List<String> names) {
     List<Column> values = new ArrayList<>();
-    boolean hasSidecars = false;
+    boolean hasSidecars = query.carriesSamples();
     for (String name : names) {
       Column value = col(Member.quoted(name));
       DataType type = query.typeOf(value);

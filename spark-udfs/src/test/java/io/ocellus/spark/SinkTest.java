@@ -8,13 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ocellus.spark.interop.Seqs;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -204,17 +200,7 @@ class SinkTest {
   void theLogAndTheMetricsSayWhatBecameOfEachRow() throws Exception {
     String rows = "SELECT id AS key, if(id %% 4 = 0, NULL, 'x') AS txt FROM range(0, %d, 1, 2)";
     writer("png", rows.formatted(8)).save();
-    StringWriter log = new StringWriter();
-    WriterAppender appender = WriterAppender.newBuilder().setName("sink").setTarget(log).build();
-    Logger logger = (Logger) LogManager.getLogger("io.ocellus");
-    appender.start();
-    logger.addAppender(appender);
-    try {
-      writer("png", rows.formatted(20)).option("resume", true).save();
-    } finally {
-      logger.removeAppender(appender);
-    }
-    assertThat(log.toString())
+    assertThat(Logs.during(() -> writer("png", rows.formatted(20)).option("resume", true).save()))
         .contains("out: 9 rows written, 5 left out as NULL, 6 skipped as written before");
 
     spark.sparkContext().listenerBus().waitUntilEmpty();

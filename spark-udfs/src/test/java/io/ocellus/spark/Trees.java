@@ -21,6 +21,13 @@ final class Trees {
     return Files.write(folder.resolve(name), bytes);
   }
 
+  /** Files that hold their own names. */
+  static void putNamed(Path folder, String... names) throws IOException {
+    for (String name : names) {
+      put(folder, name, name.getBytes(UTF_8));
+    }
+  }
+
   /** Without the output's own records. */
   static List<String> files(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {

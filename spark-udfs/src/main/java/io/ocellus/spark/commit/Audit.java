@@ -145,7 +145,7 @@ public record Audit(Ledger ledger) implements Serializable {
         .iterator();
   }
 
-  private void takeBack(int write, List<Entry> pages) throws IOException {
+  void takeBack(int write, List<Entry> pages) throws IOException {
     List<Entry> written;
     try (Stream<Entry> top = ledger.output().folder().list("")) {
       written =

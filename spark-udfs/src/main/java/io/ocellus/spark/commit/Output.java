@@ -37,6 +37,11 @@ public record Output(Folder folder) implements Serializable {
     return file == null ? null : folder.read(file);
   }
 
+  /** Makes the folder, with the place for its unfinished files. */
+  public void prepare() throws IOException {
+    folder.makeFolder(UNFINISHED);
+  }
+
   public void replace(String name, byte[] bytes) throws IOException {
     try (Draft draft = new Draft(folder, name)) {
       draft.write(bytes);

@@ -65,7 +65,7 @@ public final class Write implements Closeable {
       // Another writer may have come and gone while this one waited.
       write.isFresh &= !output.hasContent();
       output.folder().delete(Output.UNFINISHED);
-      output.folder().makeFolder(Output.UNFINISHED);
+      output.prepare();
       return write;
     } catch (IOException | RuntimeException e) {
       write.close();
@@ -144,6 +144,12 @@ public final class Write implements Closeable {
     new Audit(ledger()).requireDistinct(context, number, scope);
   }
 
+  /** Deletes the shards and the pages of a write of the sink. Its single files stay. */
+  public void takeBack(int number) throws IOException {
+    new Audit(ledger()).takeBack(number, ledger().pages());
+    files = null;
+  }
+
   public void finish(byte[] summary) throws IOException {
     Claim.require(output.folder(), claim.name());
     output.replace(Output.SUCCESS, summary);
@@ -181,7 +187,7 @@ public final class Write implements Closeable {
       claim.survive(Folder.WORK);
       claim.survive("");
       if (Listing.of(output.folder(), Set.of()).files().allMatch(file -> claim.owns(file.name()))) {
-        output.folder().makeFolder(Output.UNFINISHED);
+        output.prepare();
         isFresh = true;
         return;
       }

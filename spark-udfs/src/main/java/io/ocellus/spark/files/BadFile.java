@@ -15,7 +15,7 @@ import org.apache.hadoop.security.AccessControlException;
  * Any other IOException is the store's, and must fail the task.
  */
 public final class BadFile extends IOException {
-  static final String MISSING = "it is missing";
+  public static final String MISSING = "it is missing";
   static final String DENIED = "permission denied";
 
   private static final long serialVersionUID = 1L;

@@ -4,8 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Deals a listing into parts. A half-done job resumes by their numbers, so this cannot change. */
-record Dealer(List<Page> pages, Map<String, Stamp> earlier) {
+/**
+ * Deals a listing into parts. A half-done job resumes by their numbers, so this cannot change.
+ *
+ * @param isBySample whether sidecars are read too, and a part must end where a sample does
+ */
+record Dealer(List<Page> pages, Map<String, Stamp> earlier, boolean isBySample) {
   /** Opening a file costs about as much as reading this many bytes. */
   private static final long OPEN_BYTES = 16 << 10;
 
@@ -20,6 +24,7 @@ record Dealer(List<Page> pages, Map<String, Stamp> earlier) {
     List<Slice> parts = new ArrayList<>();
     Place first = null;
     Place last = null;
+    Listed before = null;
     long bytes = 0;
     long index = 0;
     for (int page = 0; page < pages.size(); page++) {
@@ -30,13 +35,18 @@ record Dealer(List<Page> pages, Map<String, Stamp> earlier) {
           parts.add(slice(here, here));
           continue;
         }
-        if (first != null && last != null && bytes > 0 && bytes >= target) {
+        if (first != null
+            && last != null
+            && bytes > 0
+            && bytes >= target
+            && !(isBySample && before != null && before.isOfOneSampleWith(files.get(i)))) {
           parts.add(slice(first, last));
           first = null;
           bytes = 0;
         }
         first = first == null ? here : first;
         last = here;
+        before = files.get(i);
         bytes += cost(files.get(i));
       }
     }
@@ -54,7 +64,7 @@ record Dealer(List<Page> pages, Map<String, Stamp> earlier) {
   }
 
   private long cost(Listed file) {
-    return file.kind() == Kind.IMAGE
+    return file.kind() == Kind.IMAGE || (isBySample && file.kind() == Kind.SIDECAR)
         ? earlier.getOrDefault(file.name(), file.entry().stamp()).bytes() + OPEN_BYTES
         : 0;
   }

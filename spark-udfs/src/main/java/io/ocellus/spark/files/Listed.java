@@ -23,6 +23,11 @@ public record Listed(Folder root, Entry entry) implements Serializable {
     return Kind.of(name());
   }
 
+  public boolean isOfOneSampleWith(Listed other) {
+    return SampleNames.key(entry).equals(SampleNames.key(other.entry))
+        && root.uri().equals(other.root.uri());
+  }
+
   public <T> T read(Reader<T> reader) throws IOException {
     return BadFile.unless(
         root,

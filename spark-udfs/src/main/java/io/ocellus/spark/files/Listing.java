@@ -1,22 +1,18 @@
 package io.ocellus.spark.files;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ForkJoinPool;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.GlobPattern;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -27,36 +23,55 @@ public final class Listing {
     Listing listing();
   }
 
-  /** Listing waits on the file system, so it takes more threads than cores. */
-  private static final int THREADS = 16;
+  private static final int PAGES_PER_TASK = 16;
 
-  /** The folders before the first name with a wildcard, and the rest. */
-  private static final Pattern GLOB = Pattern.compile("(?s)([^*?\\[{]*/)?([^/]*[*?\\[{].*)");
+  private final List<Page> pages;
+  private final boolean isBySample;
 
-  private final Spool spool = new Spool();
-  private final List<Page> pages = new ArrayList<>();
+  private Listing(List<Page> pages, boolean isBySample) {
+    this.pages = pages;
+    this.isBySample = isBySample;
+  }
 
-  private Listing() {}
+  public static Listing of(List<String> locations, Configuration conf, Search search)
+      throws IOException {
+    Spool spool = new Spool();
+    List<Page> pages = new ArrayList<>();
+    for (String location : locations) {
+      pages.addAll(search.find(location, conf, spool));
+    }
+    return new Listing(pages, false);
+  }
 
   /**
-   * A location is a folder, a file or, if nothing has that very name, a glob.
+   * Of a folder that exists.
    *
    * @param closed the canonical names of folders to leave out
    */
-  public static Listing of(List<String> locations, Configuration conf, Set<String> closed)
-      throws IOException {
-    Listing listing = new Listing();
-    for (String location : locations) {
-      listing.add(location, conf, closed);
-    }
-    return listing;
+  public static Listing of(Folder folder, Set<String> closed) throws IOException {
+    Search search = new Search(closed, /* isDeep= */ true, /* isPatient= */ false);
+    return new Listing(search.walk(folder, List.of(), new Spool()), false);
   }
 
-  /** Of a folder that exists. */
-  public static Listing of(Folder folder, Set<String> closed) throws IOException {
-    Listing listing = new Listing();
-    listing.walk(folder, List.of(), closed);
-    return listing;
+  public static Listing of(List<Listed> files) throws IOException {
+    return new Listing(sort(files.stream(), Sorter::byName), false);
+  }
+
+  /** The same files, with those of a sample together: by name, a.k.png parts a.jpg from a.txt. */
+  public Listing bySample() throws IOException {
+    return new Listing(sort(files(), root -> Sorter.bySample(root).withoutRepeats()), true);
+  }
+
+  public Listing where(Predicate<Listed> isWanted) throws IOException {
+    Spool spool = new Spool();
+    List<Page> kept = new ArrayList<>();
+    for (Page page : pages) {
+      List<Listed> files = page.files().stream().filter(isWanted).toList();
+      if (!files.isEmpty()) {
+        kept.add(Page.of(files.get(0).root(), files.stream().map(Listed::entry).toList(), spool));
+      }
+    }
+    return new Listing(kept, isBySample);
   }
 
   public long size() {
@@ -68,7 +83,12 @@ public final class Listing {
   }
 
   public JavaRDD<Listed> rdd(SparkContext context) {
-    return new PagesRdd(context, pages).toJavaRDD();
+    List<SharesRdd.Share> shares = new ArrayList<>();
+    for (int i = 0; i < pages.size(); i += PAGES_PER_TASK) {
+      List<Page> some = List.copyOf(pages.subList(i, Math.min(i + PAGES_PER_TASK, pages.size())));
+      shares.add(() -> some.stream().flatMap(page -> page.files().stream()));
+    }
+    return new SharesRdd(context, shares).toJavaRDD();
   }
 
   /**
@@ -77,7 +97,7 @@ public final class Listing {
    * @param earlier files that count with the sizes that they once had, by name
    */
   public List<Slice> parts(int cores, long mostBytes, Map<String, Stamp> earlier) {
-    return new Dealer(pages, earlier).deal(cores, mostBytes);
+    return new Dealer(pages, earlier, isBySample).deal(cores, mostBytes);
   }
 
   /** A file whose canonical name, with a slash after it, starts like this. */
@@ -99,46 +119,19 @@ public final class Listing {
     return Optional.empty();
   }
 
-  private void add(String location, Configuration conf, Set<String> closed) throws IOException {
-    Folder place = Folder.at(location, conf);
-    Entry entry = place.find("");
-    Matcher glob = GLOB.matcher(location);
-    int before = pages.size();
-    if (entry != null && entry.isFolder()) {
-      walk(place, List.of(), closed);
-      return;
-    }
-    if (entry != null) {
-      pages.add(Page.of(place.parent(), List.of(entry.named(Names.last(place.uri()))), spool));
-    } else if (glob.matches()) {
-      Folder root = Folder.at(Objects.requireNonNullElse(glob.group(1), "."), conf);
-      List<GlobPattern> patterns;
-      try {
-        patterns = Arrays.stream(glob.group(2).split("/+")).map(GlobPattern::new).toList();
-      } catch (RuntimeException e) {
-        throw new FileNotFoundException(
-            "the input %s does not exist, and is no glob".formatted(location));
-      }
-      if (root.exists("")) {
-        walk(root, patterns, closed);
-      }
-    }
-    if (pages.size() == before) {
-      throw new FileNotFoundException("the input %s does not exist".formatted(location));
-    }
-  }
-
-  private void walk(Folder root, List<GlobPattern> patterns, Set<String> closed)
+  private static List<Page> sort(Stream<Listed> files, Function<Folder, Sorter> sorter)
       throws IOException {
-    Sorter found = new Sorter(root);
-    ForkJoinPool pool = new ForkJoinPool(THREADS);
-    try {
-      pool.invoke(new Walk(root, Entry.ROOT, patterns, closed, found));
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
-    } finally {
-      pool.shutdownNow();
+    Map<URI, Sorter> roots = new LinkedHashMap<>();
+    files.forEach(
+        file ->
+            roots
+                .computeIfAbsent(file.root().uri(), unused -> sorter.apply(file.root()))
+                .add(file.entry()));
+    Spool spool = new Spool();
+    List<Page> pages = new ArrayList<>();
+    for (Sorter root : roots.values()) {
+      pages.addAll(root.finish(spool));
     }
-    pages.addAll(found.finish(spool));
+    return pages;
   }
 }

@@ -1,11 +1,12 @@
 package io.ocellus.spark.files;
 
-import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaRDD;
 
 /** One task's share of a listing: a shard, or a stretch of it without the shards. */
-public final class Slice implements Serializable {
+public final class Slice implements SharesRdd.Share {
   private static final long serialVersionUID = 1L;
 
   private final List<Page> pages;
@@ -19,6 +20,12 @@ public final class Slice implements Serializable {
     this.count = count;
   }
 
+  /** With a partition for each slice. */
+  public static JavaRDD<Listed> rdd(SparkContext context, List<Slice> slices) {
+    return new SharesRdd(context, slices).toJavaRDD();
+  }
+
+  @Override
   public Stream<Listed> files() {
     Stream<Listed> files =
         pages.stream().flatMap(page -> page.files().stream()).skip(skipped).limit(count);

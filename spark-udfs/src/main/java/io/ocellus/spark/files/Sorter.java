@@ -8,19 +8,37 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Sorts any number of one root's files by name, in runs that are merged from a spool. */
+/** Sorts any number of one root's files, in runs that are merged from a spool. */
 final class Sorter {
   private static final int RUN_FILES = 1 << 17;
 
   private record Head(Entry file, Iterator<Entry> rest) {}
 
   private final Folder root;
+  private final Comparator<Entry> order;
   private final Spool spool = new Spool();
   private final List<List<Page>> runs = new ArrayList<>();
   private final List<Entry> unsorted = new ArrayList<>();
+  private boolean dropsRepeats;
 
-  Sorter(Folder root) {
+  private Sorter(Folder root, Comparator<Entry> order) {
     this.root = root;
+    this.order = order;
+  }
+
+  static Sorter byName(Folder root) {
+    return new Sorter(root, Comparator.comparing(Entry::name));
+  }
+
+  static Sorter bySample(Folder root) {
+    return new Sorter(
+        root, Comparator.<Entry, String>comparing(SampleNames::key).thenComparing(Entry::name));
+  }
+
+  /** For files that may have been found in several ways. */
+  Sorter withoutRepeats() {
+    dropsRepeats = true;
+    return this;
   }
 
   synchronized void add(Entry file) {
@@ -46,23 +64,26 @@ final class Sorter {
   }
 
   private Iterator<Entry> lastRun() {
-    unsorted.sort(Comparator.comparing(Entry::name));
+    unsorted.sort(order);
     return unsorted.iterator();
   }
 
   private List<Page> merge(List<Iterator<Entry>> sorted, Spool into) throws IOException {
-    PriorityQueue<Head> heads =
-        new PriorityQueue<>(Comparator.comparing(head -> head.file().name()));
+    PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::file, order));
     sorted.stream().filter(Iterator::hasNext).forEach(run -> heads.add(new Head(run.next(), run)));
     List<Page> pages = new ArrayList<>();
     List<Entry> page = new ArrayList<>();
+    String last = null;
     while (!heads.isEmpty()) {
       Head first = heads.remove();
-      page.add(first.file());
+      if (!dropsRepeats || !first.file().name().equals(last)) {
+        page.add(first.file());
+      }
+      last = first.file().name();
       if (first.rest().hasNext()) {
         heads.add(new Head(first.rest().next(), first.rest()));
       }
-      if (page.size() == Page.MOST_FILES || heads.isEmpty()) {
+      if (page.size() == Page.MOST_FILES || (heads.isEmpty() && !page.isEmpty())) {
         pages.add(Page.of(root, page, into));
         page.clear();
       }

@@ -6,12 +6,12 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the first pages of a listing on the heap, and the rest in a file that has no name. */
-final class Spool {
+/** Keeps the first few megabytes on the heap, and the rest in a file that has no name. */
+public final class Spool {
   private static final int HEAP_BYTES = 8 << 20;
 
   /** Gives back what was stored. */
-  interface Stored {
+  public interface Stored {
     byte[] bytes() throws IOException;
   }
 
@@ -20,7 +20,7 @@ final class Spool {
   /** Not a channel, which an interrupted reader would close for all. */
   private @Nullable RandomAccessFile file;
 
-  synchronized Stored store(byte[] bytes) throws IOException {
+  public synchronized Stored store(byte[] bytes) throws IOException {
     if (kept + bytes.length <= HEAP_BYTES) {
       kept += bytes.length;
       return () -> bytes;
@@ -34,7 +34,7 @@ final class Spool {
   }
 
   /** Frees the file now. Otherwise that happens when nothing refers to it, or the JVM ends. */
-  synchronized void discard() throws IOException {
+  public synchronized void discard() throws IOException {
     if (file != null) {
       file.close();
     }

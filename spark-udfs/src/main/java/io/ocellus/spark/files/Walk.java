@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.RecursiveAction;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.GlobPattern;
 
@@ -21,18 +22,21 @@ final class Walk extends RecursiveAction {
   private final Entry folder;
   private final List<GlobPattern> patterns;
   private final Set<String> closed;
-  private final Sorter found;
+  private final boolean isDeep;
+  private final Consumer<Entry> found;
   private final List<Walk> waiting = new ArrayList<>();
 
   /**
    * @param patterns what the names must match, at this level and those below it
-   * @param closed folders not to enter, which include those on the way here: a link may lead back
+   * @param search its closed folders include those on the way here: a link may lead back
    */
-  Walk(Folder root, Entry folder, List<GlobPattern> patterns, Set<String> closed, Sorter found) {
+  Walk(
+      Folder root, Entry folder, List<GlobPattern> patterns, Search search, Consumer<Entry> found) {
     this.root = root;
     this.folder = folder;
     this.patterns = patterns;
-    this.closed = new HashSet<>(closed);
+    this.closed = new HashSet<>(search.closed());
+    this.isDeep = search.isDeep();
     this.found = found;
   }
 
@@ -49,7 +53,7 @@ final class Walk extends RecursiveAction {
   }
 
   private void list() throws IOException {
-    boolean isFlat = patterns.isEmpty() && root.isObjectStore();
+    boolean isFlat = isDeep && patterns.isEmpty() && root.isObjectStore();
     BadFile.Request<Stream<Entry>> open =
         now -> isFlat ? root.listFlat(now.name()) : root.list(now.name());
     String inside = root.canonical(folder.name()) + "/";
@@ -67,7 +71,7 @@ final class Walk extends RecursiveAction {
     } catch (BadFile e) {
       // An object store's folder is only the start of its files' names, and may outlive them.
       if (!root.isObjectStore() || !BadFile.MISSING.equals(e.getMessage())) {
-        found.add(Entry.unreadable(folder.name(), Folder.reason(e)));
+        found.accept(Entry.unreadable(folder.name(), Folder.reason(e)));
       }
     }
   }
@@ -78,9 +82,12 @@ final class Walk extends RecursiveAction {
     }
     Entry entry = folder.isLinked() ? listed.linked() : listed;
     if (entry.isFolder()) {
-      waiting.add(new Walk(root, entry, patterns.stream().skip(1).toList(), closed, found));
+      if (isDeep || !patterns.isEmpty()) {
+        Search below = new Search(closed, isDeep, /* isPatient= */ false);
+        waiting.add(new Walk(root, entry, patterns.stream().skip(1).toList(), below, found));
+      }
     } else if (patterns.size() <= 1) {
-      found.add(entry);
+      found.accept(entry);
     }
     if (waiting.size() == MOST_WAITING) {
       walkWaiting();

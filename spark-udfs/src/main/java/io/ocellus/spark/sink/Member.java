@@ -24,16 +24,25 @@ import org.apache.spark.sql.types.StructType;
  * How a column of bytes is named beside its row's key.
  *
  * @param name what follows the key and a dot; it may be empty
+ * @param column the name that it was given, with no extension added
  */
-public record Member(String name, Naming naming) implements Serializable {
+public record Member(String name, Naming naming, String column) implements Serializable {
   /** Where the rest of a file's name comes from. */
   public enum Naming {
     AS_IT_IS,
     /** An image's bytes give its extension. */
     BY_CONTENT,
     /** The column is a map, with a file for each entry. */
-    BY_ENTRY
+    BY_ENTRY,
+    /** Likewise, but other columns replace its entries. */
+    SAMPLE
   }
+
+  /** The column with a sample's files. */
+  public static final String FILES = "files";
+
+  /** Stands in for an empty name where that would replace one of a sample's files. */
+  private static final String RESULT = ".result";
 
   private static final Set<String> IMAGE_EXTENSIONS =
       Set.of("bmp", "gif", "jpeg", "jpg", "pbm", "pgm", "png", "pnm", "ppm", "tif", "tiff", "webp");
@@ -41,15 +50,15 @@ public record Member(String name, Naming naming) implements Serializable {
   /** The member for a column. A name that is an extension, such as {@code txt}, gets no other. */
   public static Member of(String name, DataType type) {
     if (isFiles(type)) {
-      return new Member(name, Naming.BY_ENTRY);
+      return new Member(name, name.equalsIgnoreCase(FILES) ? Naming.SAMPLE : Naming.BY_ENTRY, name);
     }
     if (isExtension(name)) {
-      return new Member(name, Naming.AS_IT_IS);
+      return new Member(name, Naming.AS_IT_IS, name);
     }
     if (holdsFiles(type)) {
-      return new Member(name, Naming.BY_CONTENT);
+      return new Member(name, Naming.BY_CONTENT, name);
     }
-    return new Member(name + (isNested(type) ? ".json" : ".txt"), Naming.AS_IT_IS);
+    return new Member(name + (isNested(type) ? ".json" : ".txt"), Naming.AS_IT_IS, name);
   }
 
   public static boolean isExtension(String name) {
@@ -94,41 +103,68 @@ public record Member(String name, Naming naming) implements Serializable {
    */
   public static Map<String, byte[]> files(List<Member> members, InternalRow row, int ordinal)
       throws BadName {
-    Map<String, byte[]> files = new LinkedHashMap<>();
+    Map<String, byte[]> sample = new LinkedHashMap<>();
     for (int i = 0; i < members.size(); i++) {
-      if (!row.isNullAt(ordinal + i)) {
-        members.get(i).addTo(files, row, ordinal + i);
+      if (members.get(i).naming == Naming.SAMPLE && !row.isNullAt(ordinal + i)) {
+        sample.putAll(members.get(i).entries(row.getMap(ordinal + i)));
       }
     }
-    return files;
+    Map<String, byte[]> files = new LinkedHashMap<>();
+    for (int i = 0; i < members.size(); i++) {
+      Member member = members.get(i);
+      if (member.naming == Naming.SAMPLE || row.isNullAt(ordinal + i)) {
+        continue;
+      }
+      if (member.naming == Naming.BY_ENTRY) {
+        for (Map.Entry<String, byte[]> entry : member.entries(row.getMap(ordinal + i)).entrySet()) {
+          add(files, entry.getKey(), entry.getValue());
+        }
+      } else {
+        byte[] bytes = row.getBinary(ordinal + i);
+        add(files, member.suffix(bytes, sample.keySet()), bytes);
+      }
+    }
+    sample.putAll(files);
+    return sample;
   }
 
   /** Whether this column's file can have that suffix. A map's could have any, and says no. */
   boolean gives(String suffix) {
     String own = "." + name;
     return naming != Naming.BY_ENTRY
+        && naming != Naming.SAMPLE
         && (suffix.equals(own)
             || (naming == Naming.BY_CONTENT
                 && suffix.startsWith(own + ".")
                 && IMAGE_EXTENSIONS.contains(suffix.substring(own.length() + 1))));
   }
 
-  private void addTo(Map<String, byte[]> files, InternalRow row, int ordinal) throws BadName {
-    if (naming == Naming.BY_ENTRY) {
-      MapData entries = row.getMap(ordinal);
-      for (int i = 0; i < entries.numElements(); i++) {
-        if (!entries.valueArray().isNullAt(i)) {
-          add(files, "." + entries.keyArray().getUTF8String(i), entries.valueArray().getBinary(i));
-        }
+  private Map<String, byte[]> entries(MapData map) throws BadName {
+    Map<String, byte[]> files = new LinkedHashMap<>();
+    for (int i = 0; i < map.numElements(); i++) {
+      if (!map.valueArray().isNullAt(i)) {
+        String extension = map.keyArray().getUTF8String(i).toString();
+        add(
+            files,
+            naming == Naming.SAMPLE && extension.isEmpty() ? "" : "." + extension,
+            map.valueArray().getBinary(i));
       }
-      return;
     }
-    byte[] bytes = row.getBinary(ordinal);
+    return files;
+  }
+
+  /** Beside a sample's files with these suffixes. */
+  private String suffix(byte[] bytes, Set<String> sample) {
+    String entry = "." + column.toLowerCase(Locale.ROOT);
+    if (sample.contains(entry)) {
+      return entry;
+    }
     String extension = naming == Naming.BY_CONTENT ? ImageFiles.extension(bytes) : null;
-    add(
-        files,
-        (name.isEmpty() ? "" : "." + name) + (extension == null ? "" : "." + extension),
-        bytes);
+    String end = extension == null ? "" : "." + extension;
+    if (name.isEmpty()) {
+      return sample.contains(end) ? RESULT + end : end;
+    }
+    return "." + name + end;
   }
 
   private static void add(Map<String, byte[]> files, String suffix, byte[] bytes) throws BadName {

@@ -4,10 +4,10 @@ import io.ocellus.spark.Ocellus;
 import io.ocellus.spark.commit.BadName;
 import io.ocellus.spark.commit.Output;
 import io.ocellus.spark.commit.Receipt;
-import io.ocellus.spark.commit.ShardSize;
 import io.ocellus.spark.commit.Totals;
 import io.ocellus.spark.commit.Write;
 import io.ocellus.spark.files.Folder;
+import io.ocellus.spark.files.SampleNames;
 import io.ocellus.spark.guard.Inputs;
 import io.ocellus.spark.interop.Planner;
 import java.io.IOException;
@@ -26,7 +26,6 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,30 +35,17 @@ public final class Sink {
 
   private final Dataset<Row> rows;
   private final SparkSession spark;
+  private final SinkOptions options;
   private final Output output;
-  private final Format format;
-  private final ShardSize shardSize;
-  private final boolean resumes;
+  private final Column key;
+  private final List<Member> members = new ArrayList<>();
+  private final List<Column> columns = new ArrayList<>();
 
-  public Sink(Dataset<Row> rows, CaseInsensitiveStringMap options) throws IOException {
+  public Sink(Dataset<Row> rows, SinkOptions options) {
     this.rows = rows;
     this.spark = rows.sparkSession();
-    this.output =
-        new Output(
-            Folder.at(options.getOrDefault("path", ""), Folder.configuration(spark, options)));
-    this.format = format(options.getOrDefault("format", "png"));
-    this.shardSize =
-        options.containsKey("shardSize")
-            ? ShardSize.parse(options.get("shardSize"))
-            : ShardSize.DEFAULT;
-    this.resumes = options.getBoolean("resume", false);
-    if (options.containsKey("__partition_columns")) {
-      throw new IllegalArgumentException(
-          "the ocellus sink takes no partitionBy; put the folder into the key");
-    }
-  }
-
-  public void write(SaveMode mode) throws IOException {
+    this.options = options;
+    this.output = options.output();
     Ocellus.register(spark);
     if (Arrays.stream(rows.columns()).noneMatch(KEY::equalsIgnoreCase)
         || rows.columns().length < 2) {
@@ -67,24 +53,30 @@ public final class Sink {
           "the ocellus sink takes the column 'key' and one column for each file, but the columns are %s"
               .formatted(Arrays.toString(rows.columns())));
     }
-    Column key = rows.col(KEY).cast(DataTypes.StringType);
-    List<Member> members = new ArrayList<>();
-    List<Column> columns = new ArrayList<>(List.of(key));
+    Column name = rows.col(KEY).cast(DataTypes.StringType);
     for (StructField field : rows.schema().fields()) {
       if (!field.name().equalsIgnoreCase(KEY)) {
         Member member = Member.of(field.name(), field.dataType());
         members.add(member);
-        columns.add(member.bytes(rows.col(Member.quoted(field.name())), field.dataType(), format));
+        columns.add(
+            member.bytes(
+                rows.col(Member.quoted(field.name())), field.dataType(), options.format()));
+      } else if (options.format() == Format.TAR && SampleNames.isMarked(field)) {
+        name = SampleNames.inShard(name);
       }
     }
-    if (resumes && mode == SaveMode.Overwrite) {
+    this.key = name;
+    columns.add(0, key);
+  }
+
+  public void write(SaveMode mode) throws IOException {
+    if (options.resumes() && mode == SaveMode.Overwrite) {
       throw new IllegalArgumentException("resume keeps what the mode 'overwrite' would delete");
     }
     if (output.folder().exists("") && !mayWriteOver(mode)) {
       return;
     }
-    // The anti-join would hide a repeated key.
-    long offered = resumes ? BadName.requireDistinct(rows, key) : 0;
+    long offered = countIfResumed();
     try (Write write =
         mode == SaveMode.Overwrite
             ? Write.overwrite(spark.sparkContext(), output)
@@ -92,25 +84,84 @@ public final class Sink {
       if (!write.isFresh() && !mayWriteOver(mode)) {
         return;
       }
-      Resumption resumption = new Resumption(write, format, members);
-      if (resumes) {
-        resumption.requireSameLayout();
+      Dataset<Row> wanted = begin(write);
+      if (!options.resumes() && options.format() == Format.TAR) {
+        write.repair(null);
       }
-      write.begin();
-      resumption.saveLayout();
-      if (resumes || format == Format.TAR) {
-        write.repair(resumes ? new ShardRows(members) : null);
-      }
-      Dataset<Row> wanted = resumes && !write.isFresh() ? resumption.missing(rows, key) : rows;
       int number = write.ledger().begin();
-      SinkTask task =
-          new SinkTask(format, shardSize, members, number, RowCounts.of(spark.sparkContext()));
-      Totals totals = run(write, wanted.select(columns.toArray(Column[]::new)), task, offered);
-      write.requireDistinct(number, line -> true);
-      write.ledger().end(number);
-      write.finish(new byte[0]);
+      Totals totals = run(write, wanted, number, offered);
+      finish(write, number);
       report(totals);
     }
+  }
+
+  /** Adds a batch of a streaming query, once however often it is given. */
+  void append(String query, long batch) throws IOException {
+    long offered = countIfResumed();
+    try (Write write = Write.claim(spark.sparkContext(), output)) {
+      LastBatch last = LastBatch.of(output, query);
+      if (last != null && (batch < last.batch() || (batch == last.batch() && last.whole()))) {
+        if (last.whole()) {
+          finish(write, last.write());
+        }
+        LoggerFactory.getLogger(Sink.class)
+            .warn("{} holds batch {} already", output.folder().describe(""), batch);
+        return;
+      }
+      LastBatch cut = last == null || last.whole() ? null : last;
+      if (cut != null) {
+        output.folder().delete(Output.SUCCESS);
+        write.takeBack(cut.write());
+      }
+      Dataset<Row> wanted = begin(write);
+      // The same number gives the same names, so that a stream that reads the shards gets each
+      // once.
+      int number = cut == null ? write.ledger().begin() : cut.write();
+      new LastBatch(batch, number, false).save(output, query);
+      Totals totals = run(write, wanted, number, offered);
+      new LastBatch(batch, number, true).save(output, query);
+      finish(write, number);
+      report(totals);
+    }
+  }
+
+  /** The anti-join would hide a repeated key. */
+  private long countIfResumed() throws IOException {
+    return options.resumes() ? BadName.requireDistinct(rows, key) : 0;
+  }
+
+  /** Gives the rows that are to be written. */
+  private Dataset<Row> begin(Write write) throws IOException {
+    Resumption resumption = new Resumption(write, options.format(), members);
+    if (options.resumes()) {
+      resumption.requireSameLayout();
+    }
+    write.begin();
+    resumption.saveLayout();
+    if (!options.resumes() || write.isFresh()) {
+      return rows;
+    }
+    write.repair(new ShardRows(members));
+    return resumption.missing(rows, key);
+  }
+
+  private Totals run(Write write, Dataset<Row> wanted, int number, long offered)
+      throws IOException {
+    SinkTask task =
+        new SinkTask(
+            options.format(),
+            options.shardSize(),
+            members,
+            number,
+            RowCounts.of(spark.sparkContext()));
+    Totals totals = run(write, wanted.select(columns.toArray(Column[]::new)), task, offered);
+    write.requireDistinct(number, line -> true);
+    return totals;
+  }
+
+  private static void finish(Write write, int number) throws IOException {
+    write.ledger().end(number);
+    write.finish(new byte[0]);
   }
 
   /** Those of the offered rows that no task meets were skipped. */
@@ -154,20 +205,10 @@ public final class Sink {
     }
   }
 
-  private static Format format(String word) {
-    return Arrays.stream(Format.values())
-        .filter(format -> format != Format.PARQUET && format.name().equalsIgnoreCase(word))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "format is '%s', but must be png, png1, jpeg, tiff or tar".formatted(word)));
-  }
-
   /** For an output that exists. */
   private boolean mayWriteOver(SaveMode mode) throws IOException {
     Folder folder = output.folder();
-    if (resumes || mode == SaveMode.Append) {
+    if (options.resumes() || mode == SaveMode.Append) {
       return true;
     }
     if (mode == SaveMode.ErrorIfExists) {

@@ -31,20 +31,42 @@ record Content(byte @Nullable [] bytes, @Nullable String error, boolean isSkippe
   }
 
   static Content of(Listed file) throws IOException {
+    return of(file, Content::readImage);
+  }
+
+  /** Of the member at which the shard stands. */
+  static Content of(Shard shard, Shard.Member member) throws IOException {
+    return of(shard, member, Content::readImage);
+  }
+
+  /** For a sample, whose large files need not be images. */
+  static Content ofAny(Listed file) throws IOException {
+    return of(file, (in, length) -> read(new byte[0], in, length));
+  }
+
+  static Content ofAny(Shard shard, Shard.Member member) throws IOException {
+    return of(shard, member, (in, length) -> read(new byte[0], in, length));
+  }
+
+  private static Content of(Listed file, Listed.Reader<Content> reader) throws IOException {
     try {
-      return file.read(Content::read);
+      return file.read(reader);
     } catch (BadFile e) {
       return failed("the file cannot be read: " + e.getMessage());
     }
   }
 
-  /** Of the member at which the shard stands. */
-  static Content of(Shard shard, Shard.Member member) throws IOException {
+  private static Content of(Shard shard, Shard.Member member, Listed.Reader<Content> reader)
+      throws IOException {
     TaskHeap.awaitRoomForFile(heldBytes(member.length()));
     return member.isLink()
         ? failed(
             "the member is a link; tar stores the file itself with --dereference --hard-dereference")
-        : shard.read(member, Content::read);
+        : shard.read(member, reader);
+  }
+
+  boolean isMissing() {
+    return error != null && error.endsWith(BadFile.MISSING);
   }
 
   /** A file that is too large is refused unread. */
@@ -52,7 +74,7 @@ record Content(byte @Nullable [] bytes, @Nullable String error, boolean isSkippe
     return length > Math.min(LARGEST, Runtime.getRuntime().maxMemory() / HEAP_SHARE) ? 0 : length;
   }
 
-  private static Content read(InputStream in, long length) throws IOException {
+  private static Content readImage(InputStream in, long length) throws IOException {
     byte[] head = in.readNBytes(length > SMALL ? ImageFiles.HEAD_BYTES : 0);
     try {
       if (length > SMALL) {
@@ -61,6 +83,10 @@ record Content(byte @Nullable [] bytes, @Nullable String error, boolean isSkippe
     } catch (ImageException e) {
       return failed(String.valueOf(e.getMessage()));
     }
+    return read(head, in, length);
+  }
+
+  private static Content read(byte[] head, InputStream in, long length) throws IOException {
     if (length > LARGEST) {
       return failed("the file is larger than 2 GB");
     }

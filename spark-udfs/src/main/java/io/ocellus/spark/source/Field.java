@@ -15,10 +15,12 @@ public enum Field {
   LENGTH("length", DataTypes.LongType),
   CONTENT("content", DataTypes.BinaryType),
   SIDECARS("sidecars", DataTypes.createMapType(DataTypes.StringType, DataTypes.BinaryType, false)),
+  FILES("files", DataTypes.createMapType(DataTypes.StringType, DataTypes.BinaryType, false)),
   ERROR("_error", DataTypes.StringType),
   SKIPPED("_skipped", DataTypes.BooleanType),
   NAME("_name", DataTypes.StringType),
-  STAMP("_stamp", DataTypes.StringType);
+  STAMP("_stamp", DataTypes.StringType),
+  IMAGE("_image", DataTypes.StringType);
 
   private final String column;
 
@@ -45,10 +47,6 @@ public enum Field {
     return type;
   }
 
-  boolean isHidden() {
-    return column.startsWith("_");
-  }
-
   @Nullable Object of(Sample sample) {
     return switch (this) {
       case PATH -> UTF8String.fromString(sample.path());
@@ -60,6 +58,11 @@ public enum Field {
               new GenericArrayData(
                   sample.sidecars().keySet().stream().map(UTF8String::fromString).toArray()),
               new GenericArrayData(sample.sidecars().values().toArray()));
+      case FILES ->
+          sample.content().isSkipped() || sample.content().error() != null
+              ? null
+              : SIDECARS.of(sample);
+      case IMAGE -> UTF8String.fromString(SampleImage.among(sample.sidecars()));
       case ERROR -> UTF8String.fromString(sample.content().error());
       case SKIPPED -> sample.content().isSkipped();
       case NAME -> UTF8String.fromString(sample.name());

@@ -1,6 +1,9 @@
 package io.ocellus.spark.source;
 
+import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.sink.Sink;
+import io.ocellus.spark.sink.SinkOptions;
+import io.ocellus.spark.sink.StreamSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -14,6 +17,8 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.CreatableRelationProvider;
 import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.sources.StreamSinkProvider;
+import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.collection.JavaConverters;
@@ -23,7 +28,7 @@ import scala.collection.JavaConverters;
  * save modes for a path.
  */
 public final class OcellusSource
-    implements DataSourceRegister, TableProvider, CreatableRelationProvider {
+    implements DataSourceRegister, TableProvider, CreatableRelationProvider, StreamSinkProvider {
   public static final String NAME = "ocellus";
 
   @Override
@@ -33,7 +38,7 @@ public final class OcellusSource
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap options) {
-    return FilesTable.visibleColumns();
+    return RowKind.of(options).schema();
   }
 
   @Override
@@ -48,8 +53,7 @@ public final class OcellusSource
       scala.collection.immutable.Map<String, String> options,
       Dataset<Row> rows) {
     try {
-      new Sink(rows, new CaseInsensitiveStringMap(JavaConverters.mapAsJavaMap(options)))
-          .write(mode);
+      new Sink(rows, SinkOptions.ofBatch(rows.sparkSession(), inJava(options))).write(mode);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
@@ -64,5 +68,37 @@ public final class OcellusSource
         return rows.schema();
       }
     };
+  }
+
+  /** Scala 2.12's form. */
+  @SuppressWarnings("MissingOverride") // Only on one line of Spark.
+  public org.apache.spark.sql.execution.streaming.Sink createSink(
+      SQLContext context,
+      scala.collection.immutable.Map<String, String> options,
+      scala.collection.Seq<String> partitionColumns,
+      OutputMode mode) {
+    try {
+      return new StreamSink(
+          SinkOptions.ofStream(
+              context.sparkSession(), inJava(options), Seqs.list(partitionColumns)),
+          mode);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  /** Scala 2.13's form. */
+  @SuppressWarnings("MissingOverride") // Only on one line of Spark.
+  public org.apache.spark.sql.execution.streaming.Sink createSink(
+      SQLContext context,
+      scala.collection.immutable.Map<String, String> options,
+      scala.collection.immutable.Seq<String> partitionColumns,
+      OutputMode mode) {
+    return createSink(context, options, (scala.collection.Seq<String>) partitionColumns, mode);
+  }
+
+  private static CaseInsensitiveStringMap inJava(
+      scala.collection.immutable.Map<String, String> options) {
+    return new CaseInsensitiveStringMap(JavaConverters.mapAsJavaMap(options));
   }
 }

@@ -4,10 +4,11 @@ import io.ocellus.spark.files.Entry;
 import java.util.Map;
 
 /**
- * A row of the source: a file, or a member of a shard.
+ * A row of the source: a file, a member of a shard, or a whole sample.
  *
  * @param name its place under the input, as one of the {@link io.ocellus.spark.files.Names}
  * @param file the file itself, or its shard
+ * @param sidecars of a whole sample, all its files
  */
 record Sample(
     String path,
@@ -16,4 +17,9 @@ record Sample(
     Entry file,
     long length,
     Content content,
-    Map<String, byte[]> sidecars) {}
+    Map<String, byte[]> sidecars) {
+  /** A row with no files, which is skipped or says what is wrong. */
+  static Sample of(String path, String key, Entry file, Content content) {
+    return new Sample(path, key, file.name(), file, file.bytes(), content, Map.of());
+  }
+}

@@ -1,0 +1,73 @@
+package io.ocellus.spark.sink;
+
+import io.ocellus.spark.commit.Output;
+import io.ocellus.spark.commit.ShardSize;
+import io.ocellus.spark.files.Folder;
+import io.ocellus.spark.files.Options;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.slf4j.LoggerFactory;
+
+/** All the options of the sink. Any other gets a warning. */
+public record SinkOptions(Output output, Format format, ShardSize shardSize, boolean resumes) {
+  private static final List<String> KNOWN = List.of("path", "format", "shardSize", "resume");
+  private static final List<String> OF_STREAMS = List.of("checkpointLocation", "queryName");
+
+  public static SinkOptions ofBatch(SparkSession spark, CaseInsensitiveStringMap options)
+      throws IOException {
+    Options.warnOfUnknown("The ocellus sink", options, KNOWN);
+    if (options.containsKey("__partition_columns")) {
+      throw noPartitions();
+    }
+    return parse(spark, options);
+  }
+
+  public static SinkOptions ofStream(
+      SparkSession spark, CaseInsensitiveStringMap options, List<String> partitionColumns)
+      throws IOException {
+    Options.warnOfUnknown(
+        "The ocellus sink of a stream",
+        options,
+        Stream.concat(KNOWN.stream(), OF_STREAMS.stream()).toList());
+    if (!partitionColumns.isEmpty()) {
+      throw noPartitions();
+    }
+    return parse(spark, options);
+  }
+
+  private static SinkOptions parse(SparkSession spark, CaseInsensitiveStringMap options)
+      throws IOException {
+    Folder folder =
+        Folder.at(options.getOrDefault("path", ""), Folder.configuration(spark, options));
+    Format format = format(options.getOrDefault("format", "png"));
+    String shardSize = options.get("shardSize");
+    if (shardSize != null && format != Format.TAR) {
+      LoggerFactory.getLogger(SinkOptions.class)
+          .warn("The option shardSize does nothing unless the option format is tar");
+    }
+    return new SinkOptions(
+        new Output(folder),
+        format,
+        shardSize == null ? ShardSize.DEFAULT : ShardSize.parse(shardSize),
+        Options.isOn(options, "resume"));
+  }
+
+  private static Format format(String word) {
+    return Arrays.stream(Format.values())
+        .filter(format -> format != Format.PARQUET && format.name().equalsIgnoreCase(word))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "format is '%s', but must be png, png1, jpeg, tiff or tar".formatted(word)));
+  }
+
+  private static IllegalArgumentException noPartitions() {
+    return new IllegalArgumentException(
+        "the ocellus sink takes no partitionBy; put the folder into the key");
+  }
+}

@@ -1,0 +1,171 @@
+package io.ocellus.spark.source;
+
+import io.ocellus.spark.files.BadFile;
+import io.ocellus.spark.files.Listed;
+import io.ocellus.spark.files.Listing;
+import io.ocellus.spark.files.SampleNames;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.apache.spark.sql.connector.read.streaming.ReadLimit;
+import org.apache.spark.sql.connector.read.streaming.ReadMaxFiles;
+import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
+import org.jspecify.annotations.Nullable;
+
+/** A folder that fills up. Each name is read once, and an offset counts the {@link Arrivals}. */
+final class FilesStream implements MicroBatchStream, SupportsTriggerAvailableNow {
+  private static final class Count extends Offset {
+    private final long groups;
+
+    Count(long groups) {
+      this.groups = groups;
+    }
+
+    @Override
+    public String json() {
+      return Long.toString(groups);
+    }
+  }
+
+  private final Selection selection;
+  private final RowKind kind;
+  private final PartSize size;
+  private final Readers readers;
+  private final ReadLimit limit;
+  private final Arrivals arrivals;
+
+  /** All that a query with the trigger AvailableNow is to read. */
+  private @Nullable Listing available;
+
+  FilesStream(Selection selection, String checkpoint, PartSize size, Readers readers)
+      throws IOException {
+    SourceOption.checkForStream(selection.options());
+    if (selection.paths().size() > 1) {
+      throw new IllegalArgumentException("a stream reads one path, which may be a glob");
+    }
+    this.selection = selection;
+    this.kind = RowKind.of(selection.options());
+    this.size = size;
+    this.readers = readers;
+    this.limit = limit(selection.options().get(SourceOption.MAX_FILES_PER_TRIGGER.key()));
+    this.arrivals = new Arrivals(checkpoint, selection.conf());
+  }
+
+  @Override
+  public Offset initialOffset() {
+    return new Count(0);
+  }
+
+  @Override
+  public Offset deserializeOffset(String json) {
+    return new Count(Long.parseLong(json));
+  }
+
+  @Override
+  public ReadLimit getDefaultReadLimit() {
+    return limit;
+  }
+
+  @Override
+  public void prepareForTriggerAvailableNow() {
+    try {
+      available = selection.soFar();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public Offset latestOffset() {
+    throw new UnsupportedOperationException("Spark gives a start and a limit");
+  }
+
+  @Override
+  public @Nullable Offset latestOffset(Offset start, ReadLimit most) {
+    try {
+      if (groups(start) > arrivals.count()) {
+        throw new IOException("the checkpoint has lost its lists of the files that were read");
+      }
+      List<Listed> files =
+          newFiles(most instanceof ReadMaxFiles few ? few.maxFiles() : Integer.MAX_VALUE);
+      if (!files.isEmpty()) {
+        arrivals.add(files);
+      }
+      return arrivals.count() == 0 ? null : new Count(arrivals.count());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions(Offset start, Offset end) {
+    try {
+      Listing files = kind.arrange(Listing.of(arrivals.between(groups(start), groups(end))));
+      return Readers.partitions(files.parts(size.cores(), size.mostBytes(), Map.of()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return readers;
+  }
+
+  @Override
+  public void commit(Offset end) {}
+
+  @Override
+  public void stop() {}
+
+  @Override
+  public String toString() {
+    return "ocellus " + selection.options().get(SourceOption.PATH.key());
+  }
+
+  /**
+   * Litter starts no batch, since another stream's records come and go all the time. What is
+   * missing has been renamed, or may yet come.
+   */
+  private List<Listed> newFiles(int most) throws IOException {
+    List<Listed> files = new ArrayList<>();
+    Listing listing = available == null ? selection.soFar() : available;
+    for (Iterator<Listed> all = listing.files().iterator(); all.hasNext(); ) {
+      Listed file = all.next();
+      if (arrivals.has(file)
+          || SampleNames.isLitter(file.name())
+          || BadFile.MISSING.equals(file.entry().problem())) {
+        continue;
+      }
+      if (files.size() >= most
+          && !(kind == RowKind.SAMPLE && file.isOfOneSampleWith(files.get(files.size() - 1)))) {
+        break;
+      }
+      files.add(file);
+    }
+    return files;
+  }
+
+  private static long groups(Offset offset) {
+    return Long.parseLong(offset.json());
+  }
+
+  private static ReadLimit limit(@Nullable String files) {
+    if (files == null) {
+      return ReadLimit.allAvailable();
+    }
+    if (NumberUtils.toInt(files) < 1) {
+      throw new IllegalArgumentException(
+          "maxFilesPerTrigger is '%s', but must be a whole number from 1".formatted(files));
+    }
+    return ReadLimit.maxFiles(NumberUtils.toInt(files));
+  }
+}

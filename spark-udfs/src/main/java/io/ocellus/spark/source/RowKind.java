@@ -1,0 +1,52 @@
+package io.ocellus.spark.source;
+
+import io.ocellus.spark.files.Listing;
+import io.ocellus.spark.files.SampleNames;
+import java.io.IOException;
+import java.util.List;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** What a row of the source stands for. */
+enum RowKind {
+  FILE,
+  SAMPLE;
+
+  static RowKind of(CaseInsensitiveStringMap options) {
+    return SourceOption.SAMPLES.isOn(options) ? SAMPLE : FILE;
+  }
+
+  List<Field> visible() {
+    return switch (this) {
+      case FILE -> List.of(Field.PATH, Field.KEY, Field.LENGTH, Field.CONTENT, Field.SIDECARS);
+      case SAMPLE -> List.of(Field.PATH, Field.KEY, Field.FILES);
+    };
+  }
+
+  /** These come only when asked for by name. */
+  List<Field> hidden() {
+    return switch (this) {
+      case FILE -> List.of(Field.ERROR, Field.SKIPPED, Field.NAME, Field.STAMP);
+      case SAMPLE -> List.of(Field.ERROR, Field.SKIPPED, Field.STAMP, Field.IMAGE);
+    };
+  }
+
+  StructType schema() {
+    StructType schema = new StructType();
+    for (Field field : visible()) {
+      schema =
+          schema.add(
+              field.column(),
+              field.type(),
+              field == Field.CONTENT || field == Field.FILES,
+              this == SAMPLE && field == Field.KEY ? SampleNames.mark() : Metadata.empty());
+    }
+    return schema;
+  }
+
+  /** In the order in which the rows need the files. */
+  Listing arrange(Listing files) throws IOException {
+    return this == SAMPLE ? files.bySample() : files;
+  }
+}

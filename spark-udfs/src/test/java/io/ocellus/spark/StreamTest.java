@@ -1,0 +1,138 @@
+package io.ocellus.spark;
+
+import static io.ocellus.spark.Trees.files;
+import static io.ocellus.spark.Trees.lines;
+import static io.ocellus.spark.Trees.put;
+import static io.ocellus.spark.Trees.putNamed;
+import static io.ocellus.spark.Trees.run;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamReader;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StreamTest {
+  private final SparkSession spark = Sessions.on("java");
+  @TempDir Path work;
+
+  @Test
+  void aFolderThatFillsUpIsWrittenOnceAcrossRestartsAndRepeatedBatches() throws Exception {
+    putNamed(work, "in/a.jpg", "in/a.txt", "in/b.1.jpg", "in/b.1.txt", "a.jpg", "a.cls");
+    DataStreamWriter<Row> toShards =
+        writer(reader().option("samples", true).option("maxFilesPerTrigger", 1), "key", "files")
+            .option("format", "tar")
+            .trigger(Trigger.AvailableNow());
+    toShards.start().awaitTermination();
+    assertThat(files(work.resolve("out")))
+        .containsExactly("_SUCCESS", "part-000-00000-000.tar", "part-001-00000-000.tar");
+
+    // As if the driver had died after the sink's commit, and before Spark's own.
+    Files.delete(work.resolve("checkpoint/commits/1"));
+    Files.deleteIfExists(work.resolve("checkpoint/commits/.1.crc"));
+    Files.delete(work.resolve("out/_SUCCESS"));
+    run(work, "tar", "-cf", "in/0.tar", "a.jpg", "a.cls");
+    toShards.start().awaitTermination();
+
+    assertThat(files(work.resolve("out"))).hasSize(4).contains("_SUCCESS");
+    assertThat(samples()).containsExactlyInAnyOrder("a jpg txt", "b.1 jpg txt", "0.tar/a cls jpg");
+  }
+
+  @Test
+  void aBatchThatFailedHalfwayIsRunAgainWithTheSameFiles() throws Exception {
+    putNamed(work, "in/a.jpg", "in/b.jpg");
+    // The second part fails once the first has committed.
+    String failing =
+        "if(key = 'a.jpg', content, binary(string(assert_true(java_method('%s', 'awaitFile', '%s') = '', 'broken'))))"
+            .formatted(
+                StreamTest.Await.class.getName(), work + "/out/_ocellus/rows/part-000-00000.jsonl");
+    StreamingQuery first =
+        writer(reader(), "key", failing + " AS raw").option("format", "tar").start();
+    assertThatThrownBy(first::awaitTermination).hasStackTraceContaining("broken");
+    assertThat(files(work.resolve("out"))).containsExactly("part-000-00000-000.tar");
+
+    putNamed(work, "in/c.jpg");
+    StreamingQuery second =
+        writer(reader(), "key", "content AS raw").option("format", "tar").start();
+    second.processAllAvailable();
+    second.stop();
+    assertThat(files(work.resolve("out")))
+        .containsExactly(
+            "_SUCCESS",
+            "part-000-00000-000.tar",
+            "part-000-00001-000.tar",
+            "part-001-00000-000.tar");
+    assertThat(samples()).containsExactly("a jpg.raw", "b jpg.raw", "c jpg.raw");
+  }
+
+  @Test
+  void aRunningStreamComputesImagesAndTellsOfBadFiles() throws Exception {
+    Files.createDirectory(work.resolve("in"));
+    // Spark 3.5 gives a stream no hidden columns.
+    String error = spark.version().startsWith("3") ? "nvl2(content, NULL, 'the rest')" : "_error";
+    StreamingQuery query =
+        writer(reader(), "key", "try_img(img_resize(content, 9, 7)) AS png", error + " AS txt")
+            .start();
+    try {
+      query.processAllAvailable();
+      put(work, "new/cat.jpg", Sessions.sample("chelsea"));
+      Files.createSymbolicLink(work.resolve("new/gone.jpg"), work.resolve("nowhere"));
+      putNamed(work, "new/cut.tar");
+      Files.move(work.resolve("new"), work.resolve("in/new"));
+      query.processAllAvailable();
+    } finally {
+      query.stop();
+    }
+    assertThat(files(work.resolve("out")))
+        .containsExactly("_SUCCESS", "new/cat.jpg.png", "new/cut.tar.txt");
+    assertThat(work.resolve("out/new/cut.tar.txt")).content().startsWith("the rest");
+  }
+
+  @Test
+  void theSinkRefusesWhatItCannotDo() {
+    assertThatThrownBy(() -> writer(reader(), "key", "content").outputMode("update").start())
+        .hasMessageContaining("can only append");
+    assertThatThrownBy(() -> writer(reader(), "key", "content").partitionBy("key").start())
+        .hasMessageContaining("takes no partitionBy");
+  }
+
+  /** For SQL's {@code java_method}. */
+  public static final class Await {
+    private Await() {}
+
+    public static boolean awaitFile(String path) throws InterruptedException {
+      for (int i = 0; i < 3000 && !Files.exists(Path.of(path)); i++) {
+        Thread.sleep(10);
+      }
+      return Files.exists(Path.of(path));
+    }
+  }
+
+  private DataStreamReader reader() {
+    return spark.readStream().format("ocellus");
+  }
+
+  private DataStreamWriter<Row> writer(DataStreamReader reader, String... columns) {
+    return reader
+        .load(work + "/in")
+        .selectExpr(columns)
+        .writeStream()
+        .format("ocellus")
+        .option("checkpointLocation", work + "/checkpoint")
+        .option("path", work + "/out");
+  }
+
+  private List<String> samples() {
+    return lines(
+        spark.read().format("ocellus").option("samples", true).load(work + "/out"),
+        "concat_ws(' ', key, map_keys(files))");
+  }
+}
