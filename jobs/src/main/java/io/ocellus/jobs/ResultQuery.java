@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.lit;
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.jobs.command.Refusal;
 import io.ocellus.spark.ImageFunctions;
+import io.ocellus.spark.files.SampleNames;
 import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.sink.Member;
 import io.ocellus.spark.sql.Attempt;
@@ -13,7 +14,9 @@ import io.ocellus.spark.sql.ColumnTypes;
 import io.ocellus.spark.sql.FileRead;
 import io.ocellus.spark.sql.GraphExpression;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -48,7 +51,9 @@ final class ResultQuery {
   private final List<Column> reasons = new ArrayList<>(List.of(col(Input.ERROR)));
   private final List<Member> members = new ArrayList<>();
   private final List<Column> files = new ArrayList<>();
-  private final List<Column> columns = new ArrayList<>(List.of(col(Input.PATH)));
+  private final Map<String, Column> columns =
+      new LinkedHashMap<>(Map.of(Input.PATH, col(Input.PATH)));
+  private boolean carriesSamples;
   private final Set<String> imageColumns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private Dataset<Row> rows;
   private Column condition = lit(true);
@@ -133,9 +138,19 @@ final class ResultQuery {
     return bytes;
   }
 
-  /** For Parquet. */
+  /** Has each sample's other files written beside the results. */
+  void carrySamples() {
+    carriesSamples = true;
+    addColumn(Member.FILES, addFile(Member.FILES, col(Input.OTHERS)));
+  }
+
+  boolean carriesSamples() {
+    return carriesSamples;
+  }
+
+  /** For Parquet. It replaces any column of that name. */
   void addColumn(String name, Column value) {
-    columns.add(value.as(name));
+    columns.put(name.toLowerCase(Locale.ROOT), value.as(name));
   }
 
   /** For Parquet: an image file's bytes, or an array of them. */
@@ -175,7 +190,7 @@ final class ResultQuery {
     }
     Column isKept = condition.eqNullSafe(true);
     Column payload =
-        functions.struct((format == Format.PARQUET ? columns : files).toArray(Column[]::new));
+        functions.struct((format == Format.PARQUET ? columns.values() : files).toArray(Column[]::new));
     // A row that the condition rules out has not failed, whatever else is wrong with it.
     Column reason =
         functions.when(
@@ -183,7 +198,9 @@ final class ResultQuery {
             functions.coalesce(all.toArray(Column[]::new)));
     return rows.select(
         col(Input.PATH),
-        col(Input.KEY),
+        carriesSamples && format == Format.TAR
+            ? SampleNames.inShard(col(Input.KEY))
+            : col(Input.KEY),
         col(Input.NAME),
         col(Input.SKIPPED),
         reason.as("reason"),

@@ -31,6 +31,15 @@ public final class WholeFile {
     if (length > SMALL) {
       ImageFiles.requireSupported(head);
     }
+    return rest(head, in, length);
+  }
+
+  /** Likewise, but a large file need not be an image. */
+  public static byte[] readAny(InputStream in, long length) throws IOException {
+    return rest(new byte[0], in, length);
+  }
+
+  private static byte[] rest(byte[] head, InputStream in, long length) throws IOException {
     if (length > LARGEST) {
       throw new ImageException("the file is larger than 2 GB");
     }

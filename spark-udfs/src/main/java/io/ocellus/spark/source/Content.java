@@ -20,29 +20,51 @@ record Content(byte @Nullable [] bytes, @Nullable String error, boolean isSkippe
   }
 
   static Content of(Listed file) throws IOException {
+    return of(file, WholeFile::read);
+  }
+
+  /** Of the member at which the shard stands. */
+  static Content of(Shard shard, Shard.Member member) throws IOException {
+    return of(shard, member, WholeFile::read);
+  }
+
+  /** For a sample, whose large files need not be images. */
+  static Content ofAny(Listed file) throws IOException {
+    return of(file, WholeFile::readAny);
+  }
+
+  static Content ofAny(Shard shard, Shard.Member member) throws IOException {
+    return of(shard, member, WholeFile::readAny);
+  }
+
+  private static Content of(Listed file, Listed.Reader<byte[]> whole) throws IOException {
     try {
-      return file.read(Content::read);
+      return file.read((in, length) -> read(whole, in, length));
     } catch (BadFile e) {
       return failed("the file cannot be read: " + e.getMessage());
     }
   }
 
-  /** Of the member at which the shard stands. */
-  static Content of(Shard shard, Shard.Member member) throws IOException {
+  private static Content of(Shard shard, Shard.Member member, Listed.Reader<byte[]> whole)
+      throws IOException {
     TaskHeap.awaitRoomForFile(heldBytes(member.length()));
     return member.isLink()
         ? failed(
             "the member is a link; tar stores the file itself with --dereference --hard-dereference")
-        : shard.read(member, Content::read);
+        : shard.read(member, (in, length) -> read(whole, in, length));
+  }
+
+  boolean isMissing() {
+    return error != null && error.endsWith(BadFile.MISSING);
   }
 
   static long heldBytes(long length) {
     return WholeFile.heldBytes(length);
   }
 
-  private static Content read(InputStream in, long length) throws IOException {
+  private static Content read(Listed.Reader<byte[]> whole, InputStream in, long length) throws IOException {
     try {
-      return new Content(WholeFile.read(in, length), null, false);
+      return new Content(whole.read(in, length), null, false);
     } catch (ImageException e) {
       return failed(String.valueOf(e.getMessage()));
     }
