@@ -2,6 +2,9 @@ package io.ocellus.jobs;
 
 import io.ocellus.jobs.command.Refusal;
 import io.ocellus.jobs.command.SessionOptions;
+import io.ocellus.jobs.deepzoom.DeepZoom;
+import io.ocellus.jobs.deepzoom.Layout;
+import io.ocellus.ops.encode.Encode;
 import io.ocellus.spark.commit.BadName;
 import io.ocellus.spark.commit.Output;
 import io.ocellus.spark.commit.Totals;
@@ -46,7 +49,8 @@ abstract class FolderCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       defaultValue = "png",
-      description = "png, png1 (one bit a pixel), jpeg, tiff, tar or parquet.")
+      description =
+          "png, png1 (one bit a pixel), jpeg, webp, tiff, tar, parquet or, for pyramid, deepzoom.")
   private Format format;
 
   @Option(
@@ -58,6 +62,11 @@ abstract class FolderCommand implements Callable<Integer> {
       names = "--samples",
       description = "Work on each sample's image, and write its other files beside the results.")
   private boolean samples;
+
+  @Option(names = "--quality", description = "Of JPEG and WebP files, from 1 to 100. Default: 95.")
+  private @Nullable Integer quality;
+
+  @Mixin private TileOptions tiles;
 
   @Option(names = "--overwrite", description = "Delete OUTPUT first if it exists.")
   private boolean overwrite;
@@ -74,12 +83,20 @@ abstract class FolderCommand implements Callable<Integer> {
   @Mixin private SessionOptions session;
   @Spec private CommandSpec spec;
 
+  private long startNanos;
+
   /** Says what to make of each row of an {@link Input}. */
   abstract void describe(ResultQuery query);
+
+  /** For the format {@code deepzoom}. */
+  DeepZoom deepZoom(Layout layout, int jpegQuality, long maxPixels) {
+    throw new Refusal("only pyramid writes the format deepzoom");
+  }
 
   @Override
   public Integer call() throws IOException {
     SparkSession spark = session.open();
+    startNanos = System.nanoTime();
     Configuration conf = spark.sessionState().newHadoopConf();
     Folder from = Folder.at(input, conf);
     Folder to = Folder.at(output, conf);
@@ -108,19 +125,63 @@ abstract class FolderCommand implements Callable<Integer> {
             begun == null ? List.of() : begun.replaced(),
             begun != null && retryErrors ? ErrorList.stamps(journal.output()) : Map.of());
     rows.source().dealAs(Replacement.firstStamps(replaced));
-    ResultQuery query = new ResultQuery(rows.rows(), format);
+    Job dealing =
+        new Job(
+            Job.VERSION,
+            arguments(from),
+            cores,
+            partBytes,
+            "",
+            null,
+            replaced,
+            begun == null ? Map.of() : begun.parts());
+    if (!tiles.applyTo(format)) {
+      return start(spark, journal, rows, dealing, begun);
+    }
+    if (rows.table() != null) {
+      throw new Refusal("a table is not read by tiles; img_tiles cuts its images");
+    }
+    if (format != Format.DEEPZOOM) {
+      return start(
+          spark,
+          journal,
+          TileInputs.tiles(spark, input, options, tiles.layout(format)),
+          dealing,
+          begun);
+    }
+    DeepZoom deepZoom =
+        deepZoom(tiles.layout(format), quality(), SessionOptions.engineOptions(spark).maxPixels());
+    // A device that is missing is refused before any work.
+    SessionOptions.devicesOfExecutors(spark);
+    try (DeepZoom.Result pyramids = deepZoom.of(spark, rows.listing(), cores)) {
+      return start(spark, journal, TileInputs.pyramids(rows, pyramids), dealing, begun);
+    }
+  }
+
+  /** The job lacks only its input's fingerprint. */
+  private int start(
+      SparkSession spark, Journal journal, Input rows, Job dealing, @Nullable Job begun)
+      throws IOException {
+    ResultQuery query = new ResultQuery(rows.rows(), format, quality());
     if (samples) {
       query.carrySamples();
     }
-    describe(query);
+    if (format == Format.DEEPZOOM) {
+      query.addFile(Input.CONTENT, functions.col(Input.CONTENT));
+    } else {
+      describe(query);
+      if (quality != null && !query.usesQuality()) {
+        throw new Refusal("--quality is for JPEG and WebP files, and this job writes none");
+      }
+    }
     FolderJob work = new FolderJob(query, rows.table());
     if (resume && work.isRandom()) {
       throw new Refusal("--resume needs repeatable results; use xxhash64(key) in place of rand()");
     }
     if (overwrite
-        && !isOurs
         && query.readsFiles()
-        && to.exists("")
+        && journal.job() == null
+        && journal.output().folder().exists("")
         && journal.output().hasContent()) {
       throw new Refusal(
           "the output %s was not written by a job, and may hold files that img_read needs"
@@ -136,15 +197,7 @@ abstract class FolderCommand implements Callable<Integer> {
               "The input has images, so its Parquet files are skipped; --column reads those instead");
     }
     Job job =
-        new Job(
-            Job.VERSION,
-            arguments(from),
-            cores,
-            partBytes,
-            rows.fingerprint(work.parts(), Replacement.firstStamps(replaced)),
-            null,
-            replaced,
-            begun == null ? Map.of() : begun.parts());
+        dealing.over(rows.fingerprint(work.parts(), Replacement.firstStamps(dealing.replaced())));
     Totals totals =
         begun == null
             ? run(spark, journal, work, job, null)
@@ -179,7 +232,6 @@ abstract class FolderCommand implements Callable<Integer> {
   private Totals run(
       SparkSession spark, Journal journal, FolderJob work, Job job, @Nullable Job begun)
       throws IOException {
-    long start = System.nanoTime();
     String devices = SessionOptions.devicesOfExecutors(spark);
     FolderJob.Outcome outcome;
     try (Write write =
@@ -190,7 +242,7 @@ abstract class FolderCommand implements Callable<Integer> {
       outcome = work.run(write, job, errors(), spec.commandLine().getErr());
     }
     new Report(spec.commandLine().getOut(), journal.output())
-        .finished(outcome, (System.nanoTime() - start) / 1e9, devices);
+        .finished(outcome, (System.nanoTime() - startNanos) / 1e9, devices);
     return outcome.all();
   }
 
@@ -201,6 +253,10 @@ abstract class FolderCommand implements Callable<Integer> {
         || (begun == null && !write.isFresh() && journal.output().hasContent())) {
       throw new Refusal("another job has written to %s meanwhile".formatted(output));
     }
+  }
+
+  private int quality() {
+    return Objects.requireNonNullElse(quality, Encode.USUAL_QUALITY);
   }
 
   private FolderJob.Errors errors() {
@@ -231,6 +287,13 @@ abstract class FolderCommand implements Callable<Integer> {
     }
     if (samples && column != null) {
       throw new Refusal("--samples reads folders and shards, and --column reads a table");
+    }
+    if (quality() < 1 || quality() > 100) {
+      throw new Refusal("--quality is %d, but must be from 1 to 100".formatted(quality()));
+    }
+    tiles.check(format);
+    if (tiles.applyTo(format) && (samples || retryErrors)) {
+      throw new Refusal("a job on tiles takes neither --samples nor --retry-errors");
     }
     if (to.holds(from)) {
       refuseAround(input);

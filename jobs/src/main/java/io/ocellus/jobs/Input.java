@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -39,8 +40,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows has all the columns named here
  * @param table null for a folder
+ * @param untiled the files that give an error in place of their tiles
  */
-record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
+record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table, List<String> untiled) {
   /** Where a row's files go, as one of the {@link Names}; NULL if its key says so. */
   static final String NAME = "ocellus name";
 
@@ -55,6 +57,10 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
   static final String KEY = "key";
   static final String CONTENT = "content";
 
+  Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
+    this(rows, source, table, List.of());
+  }
+
   /** The options are those of the source. */
   static Input read(
       SparkSession spark, String location, Map<String, String> options, @Nullable String column)
@@ -63,15 +69,7 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
     FilesTable source = tableOf(files);
     Listing listing = source.listing();
     if (column == null && listing.files().anyMatch(file -> whyNoImage(file) == null)) {
-      return new Input(
-          files.select(
-              col("*"),
-              col(Field.NAME.column()).as(NAME),
-              col(Field.ERROR.column()).as(ERROR),
-              col(Field.STAMP.column()).as(STAMP),
-              col(Field.SKIPPED.column()).as(SKIPPED)),
-          source,
-          null);
+      return new Input(withHidden(files), source, null);
     }
     Table table = Table.in(listing);
     if (table.sound().isEmpty()) {
@@ -115,8 +113,16 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
         null);
   }
 
-  private static Dataset<Row> load(
-      SparkSession spark, String location, Map<String, String> options) {
+  static Dataset<Row> withHidden(Dataset<Row> loaded) {
+    return loaded.select(
+        col("*"),
+        col(Field.NAME.column()).as(NAME),
+        col(Field.ERROR.column()).as(ERROR),
+        col(Field.STAMP.column()).as(STAMP),
+        col(Field.SKIPPED.column()).as(SKIPPED));
+  }
+
+  static Dataset<Row> load(SparkSession spark, String location, Map<String, String> options) {
     return spark
         .read()
         .format(OcellusSource.NAME)
@@ -125,7 +131,7 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
         .load(location);
   }
 
-  private static FilesTable tableOf(Dataset<Row> loaded) {
+  static FilesTable tableOf(Dataset<Row> loaded) {
     return (FilesTable) ((DataSourceV2Relation) loaded.queryExecution().analyzed()).table();
   }
 
@@ -147,6 +153,7 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table) {
         .files()
         .map(file -> replaced.getOrDefault(file.name(), file.entry().stamp()))
         .forEach(stamp -> DigestUtils.updateDigest(digest, stamp.text() + "\n"));
+    untiled.forEach(name -> DigestUtils.updateDigest(digest, name + "\n"));
     for (Partition part : parts) {
       DigestUtils.updateDigest(digest, "\n");
       if (part instanceof FilePartition splits) {

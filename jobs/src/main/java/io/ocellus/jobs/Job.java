@@ -34,6 +34,10 @@ record Job(
     parts = new TreeMap<>(parts == null ? Map.of() : parts);
   }
 
+  Job over(String fingerprint) {
+    return new Job(version, arguments, cores, partBytes, fingerprint, totals, replaced, parts);
+  }
+
   Job with(@Nullable Totals newTotals, Map<Integer, Receipt> newParts) {
     return new Job(version, arguments, cores, partBytes, input, newTotals, replaced, newParts);
   }

@@ -2,6 +2,8 @@ package io.ocellus.jobs;
 
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.jobs.command.Refusal;
+import io.ocellus.jobs.deepzoom.DeepZoom;
+import io.ocellus.jobs.deepzoom.Layout;
 import io.ocellus.ops.pyramid.Pyramids;
 import io.ocellus.spark.ImageFunctions;
 import io.ocellus.spark.sink.Format;
@@ -9,7 +11,10 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "pyramid",
@@ -27,6 +32,19 @@ final class PyramidCommand extends FolderCommand {
       defaultValue = "unchanged",
       description = "How to decode: gray, color or unchanged.")
   private DecodeMode mode;
+
+  @Spec private CommandSpec spec;
+
+  @Override
+  DeepZoom deepZoom(Layout layout, int jpegQuality, long maxPixels) {
+    ParseResult given = spec.commandLine().getParseResult();
+    if (given.hasMatchedOption("--levels")
+        || (given.hasMatchedOption("--mode") && mode != DecodeMode.GRAY)) {
+      throw new Refusal(
+          "deepzoom has all levels and keeps the file's colours, so it takes no --levels, and no --mode but gray");
+    }
+    return new DeepZoom(layout, jpegQuality, mode == DecodeMode.GRAY, maxPixels);
+  }
 
   @Override
   void describe(ResultQuery query) {

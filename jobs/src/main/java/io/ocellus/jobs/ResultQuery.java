@@ -48,6 +48,7 @@ final class ResultQuery {
   private static final String ATTEMPT = "ocellus_attempt";
 
   private final Format format;
+  private final int quality;
   private final List<Column> reasons = new ArrayList<>(List.of(col(Input.ERROR)));
   private final List<Member> members = new ArrayList<>();
   private final List<Column> files = new ArrayList<>();
@@ -58,9 +59,11 @@ final class ResultQuery {
   private Dataset<Row> rows;
   private Column condition = lit(true);
   private boolean callsRead;
+  private boolean usesQuality;
   private boolean usesContent;
 
-  ResultQuery(Dataset<Row> rows, Format format) {
+  ResultQuery(Dataset<Row> rows, Format format, int quality) {
+    this.quality = quality;
     this.rows = rows;
     this.format = format;
     imageColumns.add(Input.CONTENT);
@@ -127,8 +130,9 @@ final class ResultQuery {
   Column addFile(String name, Column value) {
     DataType type = typeOf(value);
     Member member = Member.of(name, type);
-    Column bytes = member.bytes(value, type, format);
+    Column bytes = member.bytes(value, type, format, quality);
     if (ColumnTypes.isImage(type)) {
+      usesQuality |= member.encoding(format).isLossy();
       reasons.add(ImageFunctions.img_error(bytes));
       bytes = ImageFunctions.try_img(bytes);
     }
@@ -175,6 +179,10 @@ final class ResultQuery {
     condition = isKept;
   }
 
+  boolean usesQuality() {
+    return usesQuality;
+  }
+
   Format format() {
     return format;
   }
@@ -190,7 +198,8 @@ final class ResultQuery {
     }
     Column isKept = condition.eqNullSafe(true);
     Column payload =
-        functions.struct((format == Format.PARQUET ? columns.values() : files).toArray(Column[]::new));
+        functions.struct(
+            (format == Format.PARQUET ? columns.values() : files).toArray(Column[]::new));
     // A row that the condition rules out has not failed, whatever else is wrong with it.
     Column reason =
         functions.when(

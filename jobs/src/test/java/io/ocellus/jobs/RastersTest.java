@@ -1,44 +1,50 @@
 package io.ocellus.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.ocellus.ops.encode.EncodeJpeg;
+
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.codec.formats.ImageFiles;
+import io.ocellus.image.Depth;
+import io.ocellus.image.Image;
+import io.ocellus.image.Shape;
 import io.ocellus.jobs.stores.Fault;
 import io.ocellus.jobs.stores.Store;
-import io.ocellus.ops.pyramid.PyrDown;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.spark.sql.Dataset;
+import io.ocellus.ops.encode.EncodeJpeg;
 import io.ocellus.ops.encode.EncodeTiff;
-import io.ocellus.image.Image;
-import io.ocellus.image.Depth;
-import java.util.Random;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.Map;
-import io.ocellus.image.Shape;
-import java.util.TreeSet;
+import io.ocellus.ops.pyramid.PyrDown;
 import java.io.IOException;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Tag;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tiles from the source and from the commands, and DeepZoom pyramids. */
 class RastersTest extends CommandFixture {
   private final Random random = new Random(16);
 
   @ParameterizedTest
-  @ValueSource(strings = {"-t -w 32 -l 48 -c lzw -8", "-r 7 -c zip -p separate", "-r 9999 -c none"})
+  @ValueSource(strings = {"-t -w 32 -l 48 -c lzw -8", "-r 7 -c zip:2", "-r 9999 -c none"})
   void theSourceCutsAsImgTilesDoes(String options) throws Exception {
     tiff("scan.tif", options, noise(150, 101, 3, Depth.U16));
     Dataset<Row> whole =
-        SPARK.read().format("ocellus").load(in.toString())
-            .selectExpr("key AS file", "inline(img_tiles(img_decode(content, 'unchanged'), 64, 64, 5))")
+        SPARK
+            .read()
+            .format("ocellus")
+            .load(in.toString())
+            .selectExpr(
+                "key AS file", "inline(img_tiles(img_decode(content, 'unchanged'), 64, 64, 5))")
             .selectExpr("concat(file, '/0/', x, '_', y) AS key", "0 AS level", "x", "y", "image");
     String[] columns = {"key", "level", "x", "y", "image.width", "image.mode", "md5(image.data)"};
     assertThat(tiles(in.toString(), 64, 5, 0).selectExpr(columns).collectAsList())
@@ -59,11 +65,15 @@ class RastersTest extends CommandFixture {
 
     assertThat(tile.getString(0)).isEqualTo("slide.tif/1/0_0");
     assertThat((byte[]) tile.get(1)).isEqualTo(small.data());
-    assertThat(store.traffic.requests()).filteredOn(request -> request.reads("slide.tif"))
+    assertThat(store.traffic.requests())
+        .filteredOn(request -> request.reads("slide.tif"))
         .isNotEmpty()
         .allMatch(request -> request.offset() == 0 || request.offset() > 1024 * 768 * 3);
-    store.traffic.reset(request -> request.reads("slide.tif") && request.offset() > 0 ? Fault.@@F@@ : Fault.NONE);
-    assertThatThrownBy(() -> tiles(slide, 64, 0, 1).select("_error").collect()).hasMessageContaining("slide.tif");
+    store.traffic.reset(
+        request ->
+            request.reads("slide.tif") && request.offset() > 0 ? Fault.EXPIRED_TOKEN : Fault.NONE);
+    assertThatThrownBy(() -> tiles(slide, 64, 0, 1).select("_error").collect())
+        .hasMessageContaining("slide.tif");
   }
 
   @Test
@@ -75,10 +85,13 @@ class RastersTest extends CommandFixture {
     Files.writeString(in.resolve("cat.jpg"), "no image");
     Files.writeString(in.resolve("notes.txt"), "skipped");
 
-    assertThat(ocellus("canny", in, out, "--tile", 32).out()).startsWith("5 outputs + 2 errors + 1 skipped = 8 inputs");
+    assertThat(ocellus("canny", in, out, "--tile", 32).out())
+        .startsWith("5 outputs + 2 errors + 1 skipped = 8 inputs");
     assertThat(tree(out)).contains("scan.tif/0/64_32.png").doesNotContain("scan.tif/0/0_0.png");
-    assertThat(errors()).anyMatch(line -> line.contains("scan.tif: the tile at 0, 0: the TIFF is damaged"));
-    assertThat(tiles(file.toString(), 32, 0, 1).select("_error").first().getString(0)).contains("there is no level 1");
+    assertThat(errors())
+        .anyMatch(line -> line.contains("scan.tif: the tile at 0, 0: the TIFF is damaged"));
+    assertThat(tiles(file.toString(), 32, 0, 1).select("_error").first().getString(0))
+        .contains("there is no level 1");
     assertRefused("--overlap needs --tile", "canny", in, work.resolve("other"), "--overlap", 2);
     assertRefused("only pyramid", "canny", in, work.resolve("other"), "--format", "deepzoom");
   }
@@ -87,16 +100,29 @@ class RastersTest extends CommandFixture {
   void cannyByTilesDiffersOnlyInWeakEdges() throws IOException {
     tiles(in.toString(), 128, 16, 0).createOrReplaceTempView("tiles");
     String manual = Files.readString(Path.of("../docs/rasters.md"));
-    String recipe = manual.substring(manual.indexOf("```sql") + 6, manual.indexOf("```", manual.indexOf("```sql") + 6));
+    String recipe =
+        manual.substring(
+            manual.indexOf("```sql") + 6, manual.indexOf("```", manual.indexOf("```sql") + 6));
     Image seamless = Image.zeros(ImageFiles.open(Files.readAllBytes(CAT)).shape(DecodeMode.GRAY));
     for (Row tile : SPARK.sql(recipe.replace("1024", "128").replace("32", "16")).collectAsList()) {
-      ImageFiles.open(tile.getAs("png")).decode(DecodeMode.GRAY).copyInto(seamless, tile.getAs("left"), tile.getAs("top"));
+      ImageFiles.open(tile.getAs("png"))
+          .decode(DecodeMode.GRAY)
+          .copyInto(seamless, tile.getAs("left"), tile.getAs("top"));
     }
-    Row whole = SPARK.read().format("ocellus").load(in.toString()).selectExpr("img_canny(content, 200, 200).data", "img_canny(content, 100, 200).data").first();
+    Row whole =
+        SPARK
+            .read()
+            .format("ocellus")
+            .load(in.toString())
+            .selectExpr("img_canny(content, 200, 200).data", "img_canny(content, 100, 200).data")
+            .first();
     byte[] strong = (byte[]) whole.get(0);
     byte[] all = (byte[]) whole.get(1);
     byte[] found = seamless.data();
-    assertThat(IntStream.range(0, found.length).filter(i -> (strong[i] & ~found[i] | found[i] & ~all[i]) != 0)).isEmpty();
+    assertThat(
+            IntStream.range(0, found.length)
+                .filter(i -> (strong[i] & ~found[i] | found[i] & ~all[i]) != 0))
+        .isEmpty();
   }
 
   @Test
@@ -109,7 +135,20 @@ class RastersTest extends CommandFixture {
     tiff("tiled.tif", "-t -w 48 -l 48", pictures.get("tiled.tif"));
     tiff("a b%.tif", "-r 4", pictures.get("a b%.tif"));
     Files.writeString(in.resolve("bad.tif"), "II*");
-    Object[] command = {"pyramid", in, out, "--format", "deepzoom", "--tile", 14, "--overlap", 3, "--quality", 80, "--resume"};
+    Object[] command = {
+      "pyramid",
+      in,
+      out,
+      "--format",
+      "deepzoom",
+      "--tile",
+      14,
+      "--overlap",
+      3,
+      "--quality",
+      80,
+      "--resume"
+    };
 
     assertThat(ocellus(command).out()).contains(" + 1 errors + 0 skipped");
     Files.delete(out.resolve("tiled.tif_files/5/1_0.jpeg"));
@@ -119,16 +158,24 @@ class RastersTest extends CommandFixture {
     for (Map.Entry<String, Image> picture : pictures.entrySet()) {
       Image level = picture.getValue();
       expected.add(picture.getKey() + ".dzi");
-      assertThat(out.resolve(picture.getKey() + ".dzi")).content()
-          .contains("Overlap=\"3\" TileSize=\"14\"", "Width=\"%d\"".formatted(level.shape().width()));
+      assertThat(out.resolve(picture.getKey() + ".dzi"))
+          .content()
+          .contains(
+              "Overlap=\"3\" TileSize=\"14\"", "Width=\"%d\"".formatted(level.shape().width()));
       for (int number = level.shape().width() > 256 ? 9 : 8; number >= 0; number--) {
         Shape shape = level.shape();
         for (int x = 0; x < shape.width(); x += 14) {
           for (int y = 0; y < shape.height(); y += 14) {
-            String name = "%s_files/%d/%d_%d.jpeg".formatted(picture.getKey(), number, x / 14, y / 14);
+            String name =
+                "%s_files/%d/%d_%d.jpeg".formatted(picture.getKey(), number, x / 14, y / 14);
             int left = Math.max(0, x - 3);
             int top = Math.max(0, y - 3);
-            Image tile = level.crop(left, top, Math.min(x + 17, shape.width()) - left, Math.min(y + 17, shape.height()) - top);
+            Image tile =
+                level.crop(
+                    left,
+                    top,
+                    Math.min(x + 17, shape.width()) - left,
+                    Math.min(y + 17, shape.height()) - top);
             assertThat(out.resolve(name)).hasBinaryContent(new EncodeJpeg(80).read(tile));
             expected.add(name);
           }
@@ -138,7 +185,9 @@ class RastersTest extends CommandFixture {
         new PyrDown().onHost(List.of(above), new double[0], level);
       }
     }
-    assertThat(tree(out)).filteredOn(name -> !name.startsWith("_")).containsExactlyElementsOf(expected);
+    assertThat(tree(out))
+        .filteredOn(name -> !name.startsWith("_"))
+        .containsExactlyElementsOf(expected);
     assertThat(errors()).singleElement().asString().startsWith("bad.tif: ");
   }
 
@@ -149,14 +198,22 @@ class RastersTest extends CommandFixture {
   }
 
   private static Dataset<Row> tiles(String path, int size, int overlap, int level) {
-    return SPARK.read().format("ocellus").option("tile", size).option("overlap", overlap).option("level", level).load(path);
+    return SPARK
+        .read()
+        .format("ocellus")
+        .option("tile", size)
+        .option("overlap", overlap)
+        .option("level", level)
+        .load(path);
   }
 
   /** The pictures as its pages, laid out by libtiff. */
   private Path tiff(String name, String options, Image... pages) throws Exception {
     List<String> command = new ArrayList<>(List.of(("tiffcp " + options).split(" ", -1)));
     for (Image page : pages) {
-      command.add(Files.write(work.resolve("page" + command.size()), new EncodeTiff().read(page)).toString());
+      command.add(
+          Files.write(work.resolve("page" + command.size()), new EncodeTiff().read(page))
+              .toString());
     }
     command.add(in.resolve(name).toString());
     assertThat(new ProcessBuilder(command).start().waitFor()).isZero();

@@ -157,7 +157,10 @@ class FormatsTest {
             IMWRITE_JPEG_PROGRESSIVE,
             progressive);
     for (int lost = 1; lost <= 3; lost++) {
-      byte[] cut = Arrays.copyOf(Arrays.copyOf(file, file.length - Math.min(lost, 2)), lost == 3 ? file.length + 99 : file.length - lost);
+      byte[] cut =
+          Arrays.copyOf(
+              Arrays.copyOf(file, file.length - Math.min(lost, 2)),
+              lost == 3 ? file.length + 99 : file.length - lost);
       for (DeviceChoice device : List.of(DeviceChoice.JAVA, DeviceChoice.OPENCL_CPU)) {
         Pictures.assertSame(
             Runs.run(device, Runs.decoding(DecodeMode.COLOR), Runs.rowsOf(List.of(cut)))

@@ -2,10 +2,8 @@ package io.ocellus.jobs.deepzoom;
 
 import io.ocellus.codec.DecodeMode;
 import io.ocellus.image.ImageException;
-import io.ocellus.spark.files.Kind;
 import io.ocellus.spark.files.Listed;
 import io.ocellus.spark.files.Listing;
-import io.ocellus.spark.files.Names;
 import io.ocellus.spark.raster.Box;
 import io.ocellus.spark.raster.Raster;
 import io.ocellus.spark.raster.Sent;
@@ -35,7 +33,7 @@ import org.apache.spark.sql.types.StructType;
  */
 public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixels)
     implements Serializable {
-    /** The columns of a {@link Result}'s files. */
+  /** The columns of a {@link Result}'s files. */
   public static final String NAME = "name";
 
   public static final String FILES = "files";
@@ -46,18 +44,20 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
    * @param files each a name without its extension, and a map from that to its bytes
    * @param errors by the input's name; such a file has no others
    */
-  public record Result(Dataset<Row> files, SortedMap<String, String> errors, List<Dataset<Row>> rounds) implements AutoCloseable {
+  public record Result(
+      Dataset<Row> files, SortedMap<String, String> errors, List<Dataset<Row>> rounds)
+      implements AutoCloseable {
     @Override
     public void close() {
       rounds.forEach(Dataset::unpersist);
     }
   }
 
-/** One block of a file, whose tiles are patches. */
+  /** One block of a file, whose tiles are patches. */
   private record Start(Tiling.Block block, int steps, boolean isGray) implements Serializable {}
 
   /** The number of cores decides how the work is dealt. */
- public Result of(SparkSession spark, Listing listing, int cores) {
+  public Result of(SparkSession spark, Listing listing, int cores) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     List<Start> starts =
         Sent.collect(listing.rdd(spark.sparkContext()).flatMap(file -> starts(file).iterator()));
@@ -94,19 +94,24 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
       rounds.add(last);
       tiles = tiles.union(last.select(Round.TILES));
     }
-        List<Row> descriptions =
-        sound.entrySet().stream().map(file -> RowFactory.create(file.getKey(), layout.description(file.getValue()))).toList();
+    List<Row> descriptions =
+        sound.entrySet().stream()
+            .map(file -> RowFactory.create(file.getKey(), layout.description(file.getValue())))
+            .toList();
     Dataset<Row> files =
-        tiles.selectExpr("inline(%s)".formatted(Round.TILES))
+        tiles
+            .selectExpr("inline(%s)".formatted(Round.TILES))
             .selectExpr("name", "map('%s', file)".formatted(Layout.FORMAT))
             .union(
-                spark.createDataFrame(descriptions, StructType.fromDDL("name string, text string")).coalesce(1)
+                spark
+                    .createDataFrame(descriptions, StructType.fromDDL("name string, text string"))
+                    .coalesce(1)
                     .selectExpr("name", "map('dzi', binary(text))"));
     return new Result(files.toDF(NAME, FILES), errors, rounds);
   }
 
-private List<Start> starts(Listed file) {
-    if (file.kind() == Kind.SIDECAR || file.kind() == Kind.LITTER) {
+  private List<Start> starts(Listed file) {
+    if (Tiling.skips(file)) {
       return List.of();
     }
     try {
@@ -151,5 +156,4 @@ private List<Start> starts(Listed file) {
   private Tiling tiling(int steps) {
     return new Tiling(layout.patchSize(steps), layout.margin(steps), 0, maxPixels);
   }
-
-  }
+}

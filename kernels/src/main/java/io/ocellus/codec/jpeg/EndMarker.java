@@ -3,11 +3,12 @@ package io.ocellus.codec.jpeg;
 import io.ocellus.image.ImageException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Tells a JPEG that may lack only its end marker from one that has lost picture data. */
 final class EndMarker {
-  /** A failed download may be filled up with zeros, which would decode as data. So many are dropped. */
+  /**
+   * A failed download may be filled up with zeros, which would decode as data. So many are dropped.
+   */
   private static final int LEAST_FILLING = 16;
 
   private static final int LAST_COEFFICIENT = 63;
@@ -33,7 +34,7 @@ final class EndMarker {
     }
     data = length - data < LEAST_FILLING ? length : data;
     byte[] ended = Arrays.copyOf(file, data + (file[data - 1] == (byte) 0xff ? 1 : 2));
-ended[ended.length - 2] = (byte) 0xff;
+    ended[ended.length - 2] = (byte) 0xff;
     ended[ended.length - 1] = (byte) Segments.END_OF_IMAGE;
     return ended;
   }

@@ -15,7 +15,7 @@ import java.util.OptionalInt;
 
 /** The function that picks an encoder. */
 public final class Encode {
-  private static final int USUAL_QUALITY = 95;
+  public static final int USUAL_QUALITY = 95;
 
   public static final FunctionSpec IMG_ENCODE =
       FunctionSpec.of(

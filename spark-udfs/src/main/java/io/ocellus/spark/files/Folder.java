@@ -110,6 +110,13 @@ public interface Folder extends Serializable {
     }
   }
 
+  /** A range that lies within the file's length. */
+  default byte[] read(Entry file, long position, int bytes) throws IOException {
+    try (InputStream in = new CheckedStream(this, file, position)) {
+      return in.readNBytes(bytes);
+    }
+  }
+
   void makeFolder(String name) throws IOException;
 
   /**

@@ -122,7 +122,9 @@ final class HadoopFolder implements Folder {
   public InputStream open(Entry file, long position) throws IOException {
     Path path = path(file.name());
     FSDataInputStream in =
-        S3a.is(fileSystem()) ? S3a.open(fileSystem(), path, file) : fileSystem().open(path);
+        S3a.is(fileSystem())
+            ? S3a.open(fileSystem(), path, file, S3a.Policy.SEQUENTIAL)
+            : fileSystem().open(path);
     try {
       if (position > 0) {
         in.seek(position);
@@ -132,6 +134,22 @@ final class HadoopFolder implements Folder {
       in.close();
       throw e;
     }
+  }
+
+  /** A stream would ask S3 for all the rest of the file, and then cut its connection. */
+  @Override
+  public byte[] read(Entry file, long position, int bytes) throws IOException {
+    if (!S3a.is(fileSystem())) {
+      return Folder.super.read(file, position, bytes);
+    }
+    byte[] range = new byte[bytes];
+    try (FSDataInputStream in =
+        S3a.open(fileSystem(), path(file.name()), file, S3a.Policy.RANDOM)) {
+      in.readFully(position, range);
+    } catch (RuntimeException e) {
+      throw new IOException("cannot read " + describe(file.name()), e);
+    }
+    return range;
   }
 
   @Override

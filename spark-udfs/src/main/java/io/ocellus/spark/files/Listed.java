@@ -48,9 +48,7 @@ public record Listed(Folder root, Entry entry) implements Serializable {
           if (position >= now.bytes()) {
             return new byte[0];
           }
-          try (InputStream in = new CheckedStream(root, now, position)) {
-            return in.readNBytes(bytes);
-          }
+          return root.read(now, position, (int) Math.min(bytes, now.bytes() - position));
         });
   }
 }

@@ -1,6 +1,7 @@
 package io.ocellus.spark.files;
 
 import java.io.IOException;
+import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -22,6 +23,12 @@ final class S3a {
   private static final int FEWEST_REQUESTS = 4;
   private static final int MOST_REQUESTS = 32;
 
+  /** Whether a request is for the rest of the file, or for what one read needs. */
+  enum Policy {
+    SEQUENTIAL,
+    RANDOM
+  }
+
   private S3a() {}
 
   static boolean is(FileSystem fileSystem) {
@@ -39,7 +46,8 @@ final class S3a {
   }
 
   /** With the ETag, a file that has changed since the listing fails, and is not cut to size. */
-  static FSDataInputStream open(FileSystem s3, Path path, Entry file) throws IOException {
+  static FSDataInputStream open(FileSystem s3, Path path, Entry file, Policy policy)
+      throws IOException {
     FileStatus status;
     try {
       // Hadoop 3.3.4 ignores a status of any other class.
@@ -58,12 +66,13 @@ final class S3a {
     } catch (ReflectiveOperationException e) {
       return s3.open(path);
     }
+    String word = policy.name().toLowerCase(Locale.ROOT);
     return FutureIO.awaitFuture(
         s3.openFile(path)
             .withFileStatus(status)
             // A site's policy for Parquet would fetch a shard in many small ranges.
-            .opt("fs.s3a.experimental.input.fadvise", "sequential")
-            .opt("fs.option.openfile.read.policy", "sequential")
+            .opt("fs.s3a.experimental.input.fadvise", word)
+            .opt("fs.option.openfile.read.policy", word)
             .build());
   }
 

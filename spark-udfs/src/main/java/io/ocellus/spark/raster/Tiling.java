@@ -6,6 +6,7 @@ import io.ocellus.graph.PixelLimit;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
+import io.ocellus.spark.files.Kind;
 import io.ocellus.spark.files.Listed;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -46,6 +47,10 @@ public record Tiling(int size, int overlap, int level, long maxPixels) implement
     } catch (ImageException e) {
       return List.of(failed(file, e.getMessage()));
     }
+  }
+
+  public static boolean skips(Listed file) {
+    return file.kind() == Kind.SIDECAR || file.kind() == Kind.LITTER;
   }
 
   public static Block failed(Listed file, @Nullable String error) {

@@ -8,7 +8,10 @@ public enum Format {
   PNG,
   PNG1,
   JPEG,
+  WEBP,
   TIFF,
+  /** Pyramids of JPEG tiles. Only the jobs write them. */
+  DEEPZOOM,
   /** WebDataset shards, whose images are PNG files. */
   TAR,
   /** A table, whose images are PNG bytes. Only the jobs write it. */
@@ -18,7 +21,11 @@ public enum Format {
     return this != TAR && this != PARQUET;
   }
 
-  public Column encode(Column image) {
-    return ImageFunctions.img_encode(image, isSingleFiles() ? name() : PNG.name());
+  public boolean isLossy() {
+    return this == JPEG || this == WEBP;
+  }
+
+  public Column encode(Column image, int quality) {
+    return ImageFunctions.img_encode(image, isSingleFiles() ? name() : PNG.name(), quality);
   }
 }

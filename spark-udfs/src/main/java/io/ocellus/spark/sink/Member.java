@@ -1,6 +1,7 @@
 package io.ocellus.spark.sink;
 
 import io.ocellus.codec.formats.ImageFiles;
+import io.ocellus.ops.encode.Encode;
 import io.ocellus.spark.commit.BadName;
 import io.ocellus.spark.files.Kind;
 import io.ocellus.spark.sql.ColumnTypes;
@@ -80,8 +81,12 @@ public record Member(String name, Naming naming, String column) implements Seria
 
   /** The bytes to write for a column's value. */
   public Column bytes(Column value, DataType type, Format format) {
+    return bytes(value, type, format, Encode.USUAL_QUALITY);
+  }
+
+  public Column bytes(Column value, DataType type, Format format, int quality) {
     if (ColumnTypes.isImage(type)) {
-      return encoding(format).encode(value);
+      return encoding(format).encode(value, quality);
     }
     if (ColumnTypes.isNamedFile(type)) {
       return value.getField("bytes");
@@ -176,17 +181,19 @@ public record Member(String name, Naming naming, String column) implements Seria
     }
   }
 
-  private Format encoding(Format format) {
+  /** In which an image of this column is written. */
+  public Format encoding(Format format) {
     if (naming != Naming.AS_IT_IS) {
       return format;
     }
     return switch (extension(name)) {
       case "png" -> format == Format.PNG1 ? format : Format.PNG;
       case "jpg", "jpeg" -> Format.JPEG;
+      case "webp" -> Format.WEBP;
       case "tif", "tiff" -> Format.TIFF;
       default ->
           throw new IllegalArgumentException(
-              "an image cannot be written as '%s'; its name may end in png, jpg or tif"
+              "an image cannot be written as '%s'; its name may end in png, jpg, webp or tif"
                   .formatted(name));
     };
   }

@@ -58,12 +58,17 @@ public record SinkOptions(Output output, Format format, ShardSize shardSize, boo
 
   private static Format format(String word) {
     return Arrays.stream(Format.values())
-        .filter(format -> format != Format.PARQUET && format.name().equalsIgnoreCase(word))
+        .filter(
+            format ->
+                format != Format.PARQUET
+                    && format != Format.DEEPZOOM
+                    && format.name().equalsIgnoreCase(word))
         .findFirst()
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    "format is '%s', but must be png, png1, jpeg, tiff or tar".formatted(word)));
+                    "format is '%s', but must be png, png1, jpeg, webp, tiff or tar"
+                        .formatted(word)));
   }
 
   private static IllegalArgumentException noPartitions() {

@@ -62,7 +62,8 @@ record Content(byte @Nullable [] bytes, @Nullable String error, boolean isSkippe
     return WholeFile.heldBytes(length);
   }
 
-  private static Content read(Listed.Reader<byte[]> whole, InputStream in, long length) throws IOException {
+  private static Content read(Listed.Reader<byte[]> whole, InputStream in, long length)
+      throws IOException {
     try {
       return new Content(whole.read(in, length), null, false);
     } catch (ImageException e) {

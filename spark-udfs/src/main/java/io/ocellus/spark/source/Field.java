@@ -1,5 +1,7 @@
 package io.ocellus.spark.source;
 
+import io.ocellus.spark.sql.ColumnTypes;
+import io.ocellus.spark.sql.ImageStructs;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -16,6 +18,10 @@ public enum Field {
   CONTENT("content", DataTypes.BinaryType),
   SIDECARS("sidecars", DataTypes.createMapType(DataTypes.StringType, DataTypes.BinaryType, false)),
   FILES("files", DataTypes.createMapType(DataTypes.StringType, DataTypes.BinaryType, false)),
+  LEVEL("level", DataTypes.IntegerType),
+  X("x", DataTypes.IntegerType),
+  Y("y", DataTypes.IntegerType),
+  PIXELS("image", ColumnTypes.IMAGE),
   ERROR("_error", DataTypes.StringType),
   SKIPPED("_skipped", DataTypes.BooleanType),
   NAME("_name", DataTypes.StringType),
@@ -48,6 +54,7 @@ public enum Field {
   }
 
   @Nullable Object of(Sample sample) {
+    Sample.Place tile = sample.tile();
     return switch (this) {
       case PATH -> UTF8String.fromString(sample.path());
       case KEY -> UTF8String.fromString(sample.key());
@@ -62,6 +69,13 @@ public enum Field {
           sample.content().isSkipped() || sample.content().error() != null
               ? null
               : SIDECARS.of(sample);
+      case LEVEL -> tile == null ? null : tile.level();
+      case X -> tile == null ? null : tile.x();
+      case Y -> tile == null ? null : tile.y();
+      case PIXELS ->
+          tile == null || tile.image() == null
+              ? null
+              : ImageStructs.write(tile.image(), UTF8String.fromString(sample.path()));
       case IMAGE -> UTF8String.fromString(SampleImage.among(sample.sidecars()));
       case ERROR -> UTF8String.fromString(sample.content().error());
       case SKIPPED -> sample.content().isSkipped();

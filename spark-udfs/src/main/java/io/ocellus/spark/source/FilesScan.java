@@ -53,11 +53,21 @@ record FilesScan(FilesTable table, @Nullable StructType pruned, SparkSession spa
 
   @Override
   public Batch toBatch() {
+    if (table.kind() == RowKind.TILE) {
+      return table
+          .tiles(spark)
+          .read(Readers.of(table.options(), fields(), fields(), SampleKeys.OWN));
+    }
     return new Once(this, table.parts(spark, size));
   }
 
   @Override
   public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    if (table.kind() == RowKind.TILE) {
+      throw new IllegalArgumentException(
+          "a stream cannot be read by tiles; img_tiles cuts its images");
+    }
+
     // A Spark that does not say which columns a stream needs expects the hidden after the others.
     List<Field> given =
         pruned == null

@@ -20,6 +20,7 @@ import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class FilesTable implements Listing.Holder, SupportsRead, SupportsM
   private Map<String, Stamp> earlier = Map.of();
   private @Nullable Listing listing;
   private @Nullable SampleKeys sampleKeys;
+  private @Nullable TilePlan tiles;
 
   FilesTable(CaseInsensitiveStringMap options) {
     this.options = options;
@@ -87,7 +89,17 @@ public final class FilesTable implements Listing.Holder, SupportsRead, SupportsM
 
       @Override
       public void pruneColumns(StructType required) {
-        columns = required;
+        // Spark may ask for some fields of a struct, but takes the whole.
+        StructType whole = new StructType();
+        for (StructField field : required.fields()) {
+          whole =
+              whole.add(
+                  field.name(),
+                  Field.named(field.name()).type(),
+                  field.nullable(),
+                  field.metadata());
+        }
+        columns = whole;
       }
 
       @Override
@@ -117,6 +129,18 @@ public final class FilesTable implements Listing.Holder, SupportsRead, SupportsM
       sampleKeys = SampleKeys.of(spark.sparkContext(), listing(spark), parts);
     }
     return sampleKeys;
+  }
+
+  synchronized TilePlan tiles(SparkSession spark) {
+    if (tiles == null) {
+      tiles = TilePlan.of(spark, options, listing(spark));
+    }
+    return tiles;
+  }
+
+  /** With the option {@code tile}, the parts also depend on which files these are. */
+  public List<String> unopenedRasters(SparkSession spark) {
+    return tiles(spark).unopened();
   }
 
   Selection selection(SparkSession spark) {

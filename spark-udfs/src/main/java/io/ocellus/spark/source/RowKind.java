@@ -11,23 +11,33 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 /** What a row of the source stands for. */
 enum RowKind {
   FILE,
-  SAMPLE;
+  SAMPLE,
+  TILE;
 
   static RowKind of(CaseInsensitiveStringMap options) {
-    return SourceOption.SAMPLES.isOn(options) ? SAMPLE : FILE;
+    boolean isTiled = SourceOption.TILE.isIn(options);
+    if (!isTiled && (SourceOption.OVERLAP.isIn(options) || SourceOption.LEVEL.isIn(options))) {
+      throw new IllegalArgumentException("the options overlap and level need the option tile");
+    }
+    if (isTiled && SourceOption.SAMPLES.isOn(options)) {
+      throw new IllegalArgumentException(
+          "a row is a tile or a sample, so the options tile and samples exclude each other");
+    }
+    return isTiled ? TILE : SourceOption.SAMPLES.isOn(options) ? SAMPLE : FILE;
   }
 
   List<Field> visible() {
     return switch (this) {
       case FILE -> List.of(Field.PATH, Field.KEY, Field.LENGTH, Field.CONTENT, Field.SIDECARS);
       case SAMPLE -> List.of(Field.PATH, Field.KEY, Field.FILES);
+      case TILE -> List.of(Field.PATH, Field.KEY, Field.LEVEL, Field.X, Field.Y, Field.PIXELS);
     };
   }
 
   /** These come only when asked for by name. */
   List<Field> hidden() {
     return switch (this) {
-      case FILE -> List.of(Field.ERROR, Field.SKIPPED, Field.NAME, Field.STAMP);
+      case FILE, TILE -> List.of(Field.ERROR, Field.SKIPPED, Field.NAME, Field.STAMP);
       case SAMPLE -> List.of(Field.ERROR, Field.SKIPPED, Field.STAMP, Field.IMAGE);
     };
   }
@@ -39,7 +49,7 @@ enum RowKind {
           schema.add(
               field.column(),
               field.type(),
-              field == Field.CONTENT || field == Field.FILES,
+              !List.of(Field.PATH, Field.KEY, Field.LENGTH, Field.SIDECARS).contains(field),
               this == SAMPLE && field == Field.KEY ? SampleNames.mark() : Metadata.empty());
     }
     return schema;

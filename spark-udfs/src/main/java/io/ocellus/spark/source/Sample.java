@@ -1,10 +1,12 @@
 package io.ocellus.spark.source;
 
+import io.ocellus.image.Image;
 import io.ocellus.spark.files.Entry;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A row of the source: a file, a member of a shard, or a whole sample.
+ * A row of the source: a file, a member of a shard, a whole sample or a tile.
  *
  * @param name its place under the input, as one of the {@link io.ocellus.spark.files.Names}
  * @param file the file itself, or its shard
@@ -17,7 +19,22 @@ record Sample(
     Entry file,
     long length,
     Content content,
-    Map<String, byte[]> sidecars) {
+    Map<String, byte[]> sidecars,
+    @Nullable Place tile) {
+  /** Where a tile lies, and its pixels if they have been read. */
+  record Place(int level, int x, int y, @Nullable Image image) {}
+
+  Sample(
+      String path,
+      String key,
+      String name,
+      Entry file,
+      long length,
+      Content content,
+      Map<String, byte[]> sidecars) {
+    this(path, key, name, file, length, content, sidecars, null);
+  }
+
   /** A row with no files, which is skipped or says what is wrong. */
   static Sample of(String path, String key, Entry file, Content content) {
     return new Sample(path, key, file.name(), file, file.bytes(), content, Map.of());

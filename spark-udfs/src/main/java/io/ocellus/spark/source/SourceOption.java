@@ -1,7 +1,9 @@
 package io.ocellus.spark.source;
 
+import io.ocellus.image.Shape;
 import io.ocellus.spark.files.Options;
 import java.util.Arrays;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** All the options of the source. Any other gets a warning. */
@@ -9,6 +11,9 @@ public enum SourceOption {
   PATH("path"),
   PATHS("paths"),
   SAMPLES("samples"),
+  TILE("tile"),
+  OVERLAP("overlap"),
+  LEVEL("level"),
   WITH_SKIPPED("withSkipped"),
   EXCLUDE("exclude"),
   PATH_GLOB_FILTER("pathGlobFilter"),
@@ -49,6 +54,18 @@ public enum SourceOption {
 
   boolean isIn(CaseInsensitiveStringMap options) {
     return options.containsKey(key);
+  }
+
+  /** The least is also what is assumed. */
+  int length(CaseInsensitiveStringMap options, int least) {
+    String text = options.getOrDefault(key, String.valueOf(least));
+    int value = NumberUtils.toInt(text, -1);
+    if (value < least || value > Shape.LONGEST_SIDE) {
+      throw new IllegalArgumentException(
+          "%s is '%s', but must be a whole number from %d to %d"
+              .formatted(key, text, least, Shape.LONGEST_SIDE));
+    }
+    return value;
   }
 
   boolean isOn(CaseInsensitiveStringMap options) {

@@ -11,7 +11,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Between images and rows of {@link ColumnTypes#IMAGE}. */
-final class ImageStructs {
+public final class ImageStructs {
   static final int ORIGIN = 0;
   static final int DATA = 5;
 
@@ -25,7 +25,7 @@ final class ImageStructs {
 
   private ImageStructs() {}
 
-  static InternalRow write(Image image, @Nullable UTF8String origin) {
+  public static InternalRow write(Image image, @Nullable UTF8String origin) {
     InternalRow struct = header(image.shape(), origin);
     struct.update(DATA, image.data());
     return struct;

@@ -32,7 +32,8 @@ class OracleTest {
           "img_info",
           "img_metadata",
           "img_page",
-          "img_preview", "img_read");
+          "img_preview",
+          "img_read");
 
   static List<Cases> chosen() {
     return Cases.named(CHOSEN);
