@@ -27,7 +27,9 @@ def table(tmp_path_factory):
     ]
     features = datasets.Features(image=datasets.Image(), label=datasets.Value("int64"))
     rows = datasets.Dataset.from_dict({"image": images, "label": [0, 1, 2]}, features)
+    (folder / "gone.jpg").touch()
     rows.to_parquet(folder / "train.parquet")
+    (folder / "gone.jpg").unlink()
     return folder
 
 
@@ -80,6 +82,13 @@ def test_a_commands_table_opens_as_images(spark, table, tmp_path):
     assert cat["more"][0]["day"] == datetime.date(2020, 1, 2)
     assert cat["more"][0]["part"] == decimal.Decimal("0.5")
 
-    levels = tmp_path / "levels"
-    command(spark, "pyramid", out, levels, "--column", "photo", "--format", "parquet")
-    assert sorted(row["pyramid"][1].width for row in load(tmp_path, str(levels))) == [226, 300]
+
+def test_a_part_with_no_rows_is_no_obstacle(spark, tmp_path):
+    photos, out = tmp_path / "photos", tmp_path / "out"
+    photos.mkdir()
+    (photos / "a.jpg").write_bytes(CAT.read_bytes()[:500])
+    (photos / "b.jpg").write_bytes(CAT.read_bytes())
+    command(spark, "pyramid", photos, out, "--levels", 2, "--format", "parquet")
+    assert len(list(out.glob("*.parquet"))) == 2
+    (row,) = load(tmp_path, str(out))
+    assert [level.width for level in row["pyramid"]] == [451, 226]

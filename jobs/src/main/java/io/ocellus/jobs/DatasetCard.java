@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ocellus.spark.commit.Output;
+import io.ocellus.spark.commit.Receipt;
 import io.ocellus.spark.sql.ColumnTypes;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -26,12 +28,19 @@ final class DatasetCard {
   private DatasetCard() {}
 
   /** JSON is YAML too. */
-  static void write(Output output, StructType schema, Set<String> images) throws IOException {
+  static void write(
+      Output output, StructType schema, Set<String> images, Map<Integer, Receipt> parts)
+      throws IOException {
     ObjectNode card = JsonNodeFactory.instance.objectNode();
-    card.putArray("configs")
-        .addObject()
-        .put("config_name", "default")
-        .put("data_files", "part-*.parquet");
+    ArrayNode files =
+        card.putArray("configs").addObject().put("config_name", "default").putArray("data_files");
+    // The library fails on a file with no rows.
+    parts.forEach(
+        (part, receipt) -> {
+          if (receipt.totals().outputs() > 0) {
+            files.add(PartTask.name(part) + ".parquet");
+          }
+        });
     addFields(card.putObject("dataset_info").putArray("features"), schema, images);
     output.replace(NAME, (card.toPrettyString() + "\n").getBytes(UTF_8));
   }

@@ -90,7 +90,7 @@ final class FolderJob {
     }
     Totals all = sum(done).plus(table == null ? Totals.NONE : table.account(journal.output()));
     if (query.format() == Format.PARQUET) {
-      DatasetCard.write(journal.output(), payload(), query.imageColumns());
+      DatasetCard.write(journal.output(), payload(), query.imageColumns(), done);
     }
     journal.finish(write, job.with(all, done));
     return new Outcome(all, sum(now));

@@ -25,7 +25,7 @@ record PartTask(
     implements Write.Work {
   @Override
   public Totals run(Part part, Iterator<InternalRow> rows) throws IOException {
-    String name = String.format(Locale.ROOT, "part-%05d", part.index());
+    String name = name(part.index());
     ErrorList errors = new ErrorList();
     long count = 0;
     long skipped = 0;
@@ -48,6 +48,10 @@ record PartTask(
     errors.save(part, name);
     finished.add(1);
     return new Totals(count - errors.size() - skipped - dropped, errors.size(), skipped, dropped);
+  }
+
+  static String name(int part) {
+    return String.format(Locale.ROOT, "part-%05d", part);
   }
 
   private PartWriter writer(Part part, String name) throws IOException {

@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tables of paths: the requests of {@code img_read}, and the commands over them. */
@@ -106,6 +107,7 @@ class ManifestTest extends CommandFixture {
   }
 
   @Test
+  @Tag("one-line")
   void aManifestWithMissingFilesEndsAsOutputsAndErrors() throws IOException {
     Path table = work.resolve("table");
     Files.writeString(in.resolve("note.jpg"), "no image");

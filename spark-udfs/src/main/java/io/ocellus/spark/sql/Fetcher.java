@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class Fetcher implements AutoCloseable {
   /** A failure to find a file waits for its turn as a read that fails. */
   private record Found(long bytes, Callable<Object> read) {}
 
-  private final Map<Folder, Lane> lanes = new IdentityHashMap<>();
+  private final IdentityHashMap<Folder, Lane> lanes = new IdentityHashMap<>();
   private final Lane nowhere = new Lane(Overlap.none(), Overlap.none());
   private final Deque<Asked> asked = new ArrayDeque<>();
   private final Deque<Lane> finding = new ArrayDeque<>();
