@@ -9,6 +9,7 @@ import io.ocellus.spark.commit.Output;
 import io.ocellus.spark.commit.Receipt;
 import io.ocellus.spark.sql.ColumnTypes;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.types.ArrayType;
@@ -35,12 +36,16 @@ final class DatasetCard {
     ArrayNode files =
         card.putArray("configs").addObject().put("config_name", "default").putArray("data_files");
     // The library fails on a file with no rows.
-    parts.forEach(
-        (part, receipt) -> {
-          if (receipt.totals().outputs() > 0) {
-            files.add(PartTask.name(part) + ".parquet");
-          }
-        });
+    List<Integer> filled =
+        parts.entrySet().stream()
+            .filter(part -> part.getValue().totals().outputs() > 0)
+            .map(Map.Entry::getKey)
+            .toList();
+    if (filled.size() == parts.size()) {
+      files.add("part-*.parquet");
+    } else {
+      filled.forEach(part -> files.add(PartTask.name(part) + ".parquet"));
+    }
     addFields(card.putObject("dataset_info").putArray("features"), schema, images);
     output.replace(NAME, (card.toPrettyString() + "\n").getBytes(UTF_8));
   }
