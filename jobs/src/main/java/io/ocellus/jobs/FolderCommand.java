@@ -142,6 +142,9 @@ abstract class FolderCommand implements Callable<Integer> {
       throw new Refusal("a table is not read by tiles; img_tiles cuts its images");
     }
     if (format != Format.DEEPZOOM) {
+      if (spec.commandLine().getParseResult().hasMatchedOption("--mode")) {
+        throw new Refusal("tiles are decoded as they are stored, so --tile takes no --mode");
+      }
       return start(
           spark,
           journal,

@@ -92,6 +92,14 @@ class RastersTest extends CommandFixture {
         .anyMatch(line -> line.contains("scan.tif: the tile at 0, 0: the TIFF is damaged"));
     assertThat(tiles(file.toString(), 32, 0, 1).select("_error").first().getString(0))
         .contains("there is no level 1");
+    tiff("scan.tif", "-r 8 -c zip", noise(96, 64, 1, Depth.U8));
+    bytes = Files.readAllBytes(file);
+    bytes[100] ^= 1;
+    assertThat(tiles(Files.write(file, bytes).toString(), 32, 0, 0).where("image IS NULL").count())
+        .as("of strips")
+        .isEqualTo(3);
+    assertRefused(
+        "no --mode", "pyramid", in, work.resolve("other"), "--tile", 32, "--mode", "color");
     assertRefused("--overlap needs --tile", "canny", in, work.resolve("other"), "--overlap", 2);
     assertRefused("only pyramid", "canny", in, work.resolve("other"), "--format", "deepzoom");
   }

@@ -135,17 +135,22 @@ public abstract class WholeImage implements EncodedImage {
     boolean isReady = stored.shape().equals(shape) && header.isColor() == (mode != DecodeMode.GRAY);
     Image image = isReady ? stored : narrowed(stored, shape);
     if (shape.channels() == 4 && isPremultiplied()) {
-      divideByAlpha(image.data());
+      divideByAlpha(image, 255);
     }
     return image;
   }
 
-  private static void divideByAlpha(byte[] pixels) {
-    for (int i = 0; i < pixels.length; i++) {
-      int alpha = pixels[i | 3] & 0xff;
-      if (i % 4 < 3 && alpha > 0) {
-        pixels[i] = (byte) Math.min(255, ((pixels[i] & 0xff) * 255 + alpha / 2) / alpha);
+  protected static void divideByAlpha(Image bgra, long opaque) {
+    int[] line = new int[bgra.shape().lineSamples()];
+    for (int y = 0; y < bgra.shape().height(); y++) {
+      Samples.read(bgra, y, line, 0);
+      for (int i = 0; i < line.length; i++) {
+        int alpha = line[i | 3];
+        if (i % 4 < 3 && alpha > 0) {
+          line[i] = (int) Math.min(opaque, (line[i] * opaque + alpha / 2) / alpha);
+        }
       }
+      Samples.write(line, bgra, y);
     }
   }
 
@@ -184,7 +189,8 @@ public abstract class WholeImage implements EncodedImage {
   }
 
   private Shape storedShape(DecodeMode mode) {
-    return pixel(mode).withSize(header.stored().width(), header.stored().height());
+    Shape kept = header.keptShape();
+    return pixel(mode).withSize(kept.width(), kept.height());
   }
 
   private Image narrowed(Image stored, Shape shape) {

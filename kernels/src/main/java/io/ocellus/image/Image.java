@@ -56,12 +56,19 @@ public record Image(Shape shape, byte[] data) implements Shaped {
   /** From RGB or RGBA to BGR or BGRA, or back, in place. */
   public void swapRedAndBlue() {
     int size = shape.depth().bits() / 8;
-    for (int at = 0; at < data.length; at += shape.pixelBytes()) {
-      for (int i = at; i < at + size; i++) {
-        byte first = data[i];
-        data[i] = data[i + 2 * size];
-        data[i + 2 * size] = first;
+    int step = shape.pixelBytes();
+    for (int y = 0, line = 0; y < shape.height(); y++, line += shape.rowBytes()) {
+      for (int part = 0; part < size; part++) {
+        swap(data, line + part, line + shape.rowBytes(), step, 2 * size);
       }
+    }
+  }
+
+  private static void swap(byte[] data, int from, int to, int step, int apart) {
+    for (int i = from; i < to; i += step) {
+      byte first = data[i];
+      data[i] = data[i + apart];
+      data[i + apart] = first;
     }
   }
 }

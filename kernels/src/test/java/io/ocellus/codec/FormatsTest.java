@@ -172,7 +172,8 @@ class FormatsTest {
     }
     for (int length = 2; length < file.length - 2; length++) {
       byte[] cut = Arrays.copyOf(file, length);
-      byte[] filled = Arrays.copyOf(cut, 2 * file.length);
+      byte[] filled = Arrays.copyOf(cut, 9 * file.length);
+      Arrays.fill(filled, length, filled.length, (byte) (length % 2 * ' '));
       assertThatThrownBy(() -> decode(cut, DecodeMode.COLOR), "cut to %d", length)
           .isInstanceOf(ImageException.class);
       assertThatThrownBy(() -> decode(filled, DecodeMode.COLOR), "filled from %d", length)

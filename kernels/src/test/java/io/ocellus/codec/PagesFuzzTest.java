@@ -86,6 +86,8 @@ class PagesFuzzTest {
               "tif",
               new EncodeTiff().read(image)));
     }
+    files.add(
+        TiffTest.tiff(new byte[24], 256, 4, 257, 4, 258, 8, 262, 6, 277, 3, 530, 2 | 2 << 16));
     files.add(TiffWriter.fax(Luma.of(image)));
     files.add(OpenCv.encode(".bmp", Luma.of(image)));
     files.add(Jpegs.withOrientation(OpenCv.encode(".jpg", image), 6, ByteOrder.BIG_ENDIAN));

@@ -12,9 +12,12 @@ import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
 import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,7 +45,21 @@ class SystemCodecsTest {
         OpenCv.decode(OpenCv.encode(".png", image), IMREAD_COLOR),
         options);
     assertCutsAreErrors(file);
+    byte[] filled = Arrays.copyOf(Arrays.copyOf(file, file.length / 2), file.length);
+    assertThatThrownBy(() -> ImageFiles.open(filled).decode(DecodeMode.COLOR))
+        .isInstanceOf(ImageException.class);
     Damage.assertOnlyBadFiles(file, random);
+  }
+
+  @Test
+  void aJpeg2000OfTinyPrecinctsIsRefused() throws Exception {
+    byte[] png = OpenCv.encode(".png", Image.zeros(new Shape(8, 8, 1, Depth.U8)));
+    ByteBuffer file =
+        ByteBuffer.wrap(
+            Tools.run(work, "opj_compress -n 1 -c [2,2] -i in.png -o out.j2k", "png", png));
+    IntStream.of(8, 12, 24, 28).forEach(size -> file.putInt(size, 9000));
+    assertThatThrownBy(() -> ImageFiles.open(file.array()).decode(DecodeMode.GRAY))
+        .hasMessageContaining("20250000 blocks");
   }
 
   @ParameterizedTest

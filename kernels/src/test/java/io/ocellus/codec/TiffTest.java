@@ -179,9 +179,10 @@ class TiffTest {
         .containsExactly(7, 9, 7, 9);
   }
 
-  @Test
-  void aByteCountOfZeroAndAFieldOfNoTypeDoNotMatter() {
-    byte[] file = tiff(new byte[] {1, 2, 3, 4}, 256, 2, 257, 2, 258, 8, 262, 1, 279, 0, 0, 0);
+  @ParameterizedTest
+  @ValueSource(ints = {0, 3, 9999})
+  void aWrongByteCountAndAFieldOfNoTypeDoNotMatter(int count) {
+    byte[] file = tiff(new byte[] {1, 2, 3, 4}, 256, 2, 257, 2, 258, 8, 262, 1, 279, count, 0, 0);
     assertThat(ImageFiles.open(file).decode(DecodeMode.GRAY).data()).containsExactly(1, 2, 3, 4);
   }
 
@@ -207,10 +208,23 @@ class TiffTest {
   }
 
   @Test
+  void onlyAGeoTiffMayLeaveAStripOut() {
+    byte[] broken = tiff(new byte[1], 256, 1, 257, 1, 258, 8, 262, 1, 273, 0, 279, 0);
+    assertThatThrownBy(() -> ImageFiles.open(broken).decode(DecodeMode.GRAY))
+        .hasMessageContaining("never written");
+    byte[] sparse = tiff(new byte[] {7}, 256, 1, 257, 1, 258, 8, 262, 1, 273, 0, 279, 0, 34735, 1);
+    assertThat(ImageFiles.open(sparse).decode(DecodeMode.GRAY).data()).containsExactly(0);
+  }
+
+  @Test
   void absurdClaimsAreRefusedFromTheHeader() {
     byte[] tiles = tiff(new byte[1], 256, 16000, 257, 16000, 258, 8, 322, 1, 323, 1);
     assertThatThrownBy(() -> ImageFiles.open(tiles).decode(DecodeMode.GRAY))
         .hasMessageContaining("missing or short");
+    byte[] strip = tiff(new byte[1], 256, 1_000_000, 257, 1_000_000, 258, 8);
+    assertThatThrownBy(() -> TiffFile.open(strip).partShape()).hasMessageContaining("truncated");
+    assertThatThrownBy(() -> ImageFiles.open(tiff(new byte[1], 256, 1, 257, 1, 262, 6, 277, 0)))
+        .hasMessageContaining("0 bands");
     // Each empty directory leads to the next.
     byte[] first = tiff(new byte[1], 256, 1, 257, 1);
     ByteBuffer pages =
@@ -227,7 +241,7 @@ class TiffTest {
   }
 
   /** One strip, and pairs of a field's number and its value. Field 530 has two shorts. */
-  private static byte[] tiff(byte[] strip, int... fields) {
+  static byte[] tiff(byte[] strip, int... fields) {
     Map<Integer, Integer> all = new TreeMap<>(Map.of(273, 8, 279, strip.length));
     IntStream.range(0, fields.length / 2).forEach(i -> all.put(fields[2 * i], fields[2 * i + 1]));
     ByteBuffer file =

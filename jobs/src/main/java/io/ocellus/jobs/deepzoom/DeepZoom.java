@@ -62,7 +62,7 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
     List<Start> starts =
         Sent.collect(listing.rdd(spark.sparkContext()).flatMap(file -> starts(file).iterator()));
     List<List<Start>> parts = Tiling.parts(starts, start -> start.block().bytes());
-    Round round = new Round(layout, quality);
+    Round round = new Round(layout, quality, isGray);
     Dataset<Row> first =
         round.run(spark, Sent.spread(context, parts).flatMap(start -> patches(start, round)));
     SortedMap<String, String> errors = new TreeMap<>();
@@ -121,7 +121,7 @@ public record DeepZoom(Layout layout, int quality, boolean isGray, long maxPixel
       boolean isStriped =
           raster.piece().width() >= bounds.width() && raster.piece().height() < bounds.height();
       int steps = isStriped ? 1 : layout.steps();
-      boolean hasNoColor = isGray || raster.piece().channels() == 1;
+      boolean hasNoColor = raster.piece().channels() == 1;
       return tiling(steps).blocks(file, raster).stream()
           .map(block -> new Start(block, steps, hasNoColor))
           .toList();

@@ -25,7 +25,7 @@ import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 
 /** Turns patches into the files of their tiles, and into their shares of the next round's level. */
-record Round(Layout layout, int quality) implements Serializable {
+record Round(Layout layout, int quality, boolean isGray) implements Serializable {
   /** The columns of {@link #run}. */
   static final String KEY = "key";
 
@@ -71,8 +71,11 @@ record Round(Layout layout, int quality) implements Serializable {
 
   /** It is kept on disk, since both the next round and the write read it. */
   Dataset<Row> run(SparkSession spark, JavaRDD<Row> patches) {
+    String opaque = "if(image.nChannels = 4, img_flatten(image), image)";
     List<String> levels =
-        Stream.iterate("img_flatten(image)", level -> "img_pyr_down(" + level + ")")
+        Stream.iterate(
+                isGray ? "img_gray(" + opaque + ")" : opaque,
+                level -> "img_pyr_down(" + level + ")")
             .limit(MOST_STEPS + 1L)
             .toList();
     String tiles =

@@ -101,17 +101,15 @@ public final class BmpFile extends WholeImage {
 
   /** Writers get the sizes of the file and of its pixels wrong, and the JDK believes them. */
   private static byte[] withTrueSizes(byte[] file) {
-    boolean hasPlainLines =
-        Bytes.getInt(file, INFO_SIZE_AT) != OS2_INFO_SIZE
-            && Bytes.getInt(file, COMPRESSION_AT) % BIT_FIELDS == 0;
-    int stated = hasPlainLines ? Bytes.getInt(file, PIXEL_BYTES_AT) : 0;
+    boolean statesPixels = Bytes.getInt(file, INFO_SIZE_AT) != OS2_INFO_SIZE;
+    int stated = statesPixels ? Bytes.getInt(file, PIXEL_BYTES_AT) : 0;
     if (Bytes.getInt(file, FILE_SIZE_AT) == file.length
         && (stated == 0 || stated == file.length - Bytes.getInt(file, PIXELS_AT))) {
       return file;
     }
     byte[] mended = file.clone();
     Bytes.putInt(mended, FILE_SIZE_AT, file.length);
-    if (hasPlainLines) {
+    if (statesPixels) {
       Bytes.putInt(mended, PIXEL_BYTES_AT, 0);
     }
     return mended;
@@ -125,12 +123,7 @@ public final class BmpFile extends WholeImage {
       return;
     }
     int at = in.getInt(PIXELS_AT);
-    long end =
-        Math.min(
-            file.length,
-            at
-                + Integer.toUnsignedLong(
-                    in.getInt(PIXEL_BYTES_AT) == 0 ? -1 : in.getInt(PIXEL_BYTES_AT)));
+    int end = file.length;
     int lines = 0;
     for (; at >= 0 && at + 1 < end; at += 2) {
       int escape = file[at] == 0 ? file[at + 1] & 0xff : -1;

@@ -25,6 +25,7 @@ record GifFrame(byte[] file, int at, int control, int clearIndex) {
   private static final int INTERLACED = 0x40;
   private static final int EXTENSION = '!';
   private static final int DESCRIPTOR = ',';
+  private static final int TRAILER = ';';
   private static final byte GRAPHIC_CONTROL = (byte) 0xf9;
 
   /** Null if the file has none. */
@@ -120,14 +121,20 @@ record GifFrame(byte[] file, int at, int control, int clearIndex) {
     int at = start;
     int control = 0;
     int clearIndex = -1;
-    for (; file[at] == EXTENSION; at = afterBlocks(file, at + 2)) {
-      if (file[at + 1] == GRAPHIC_CONTROL) {
+    // Some writers end a block twice.
+    for (;
+        file[at] == EXTENSION || file[at] == 0;
+        at = file[at] == 0 ? at + 1 : afterBlocks(file, at + 2)) {
+      if (file[at] == EXTENSION && file[at + 1] == GRAPHIC_CONTROL) {
         control = file[at + 3];
         clearIndex = (control & 1) == 0 ? -1 : file[at + 6] & 0xff;
       }
     }
-    if (file[at] != DESCRIPTOR) {
+    if (file[at] == TRAILER) {
       return null;
+    }
+    if (file[at] != DESCRIPTOR) {
+      throw FormatErrors.damaged("GIF", "it has something else where a frame is due");
     }
     if (at + FLAGS >= file.length) {
       throw FormatErrors.truncated("GIF");

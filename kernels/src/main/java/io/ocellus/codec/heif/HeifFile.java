@@ -44,6 +44,9 @@ public final class HeifFile extends WholeImage {
     try (LibHeif heif = LibHeif.open(file, format)) {
       Image image = heif.decode(header.keptShape());
       image.swapRedAndBlue();
+      if (image.shape().channels() == 4 && heif.isPremultiplied()) {
+        divideByAlpha(image, (1 << header.stored().bits()) - 1);
+      }
       return image;
     }
   }

@@ -74,6 +74,10 @@ final class LibHeif implements AutoCloseable {
         Math.max(8, Math.min(heif_image_handle_get_luma_bits_per_pixel(picture), 16)));
   }
 
+  boolean isPremultiplied() {
+    return heif_image_handle_is_premultiplied_alpha(picture) != 0;
+  }
+
   /** From its TIFF header on. */
   @Nullable ByteBuffer exif(int mostBytes) {
     int[] block = new int[1];
@@ -175,6 +179,8 @@ final class LibHeif implements AutoCloseable {
       int colors,
       int layout,
       @Nullable Pointer options);
+
+  private static native int heif_image_handle_is_premultiplied_alpha(@Nullable Pointer picture);
 
   private static native int heif_image_get_width(Pointer pixels, int channel);
 

@@ -23,10 +23,14 @@ public final class Jp2File extends WholeImage {
   private static final int LEAST_TILE_BYTES = 14;
 
   private final byte[] file;
+  private final ByteBuffer stream;
+  private final double tiles;
 
-  private Jp2File(Header header, byte[] file) {
+  private Jp2File(Header header, byte[] file, ByteBuffer stream, double tiles) {
     super(header);
     this.file = file;
+    this.stream = stream;
+    this.tiles = tiles;
   }
 
   public static boolean hasOpenJpeg() {
@@ -63,12 +67,19 @@ public final class Jp2File extends WholeImage {
             bits > 8 ? Depth.U16 : Depth.U8,
             channels > 1,
             Orientation.UPRIGHT),
-        file);
+        file,
+        stream,
+        tiles);
   }
 
   @Override
   protected Image decodeStored() {
     Shape shape = header.keptShape();
+    try {
+      Codestream.check(stream, (double) shape.pixels() * stream.getChar(40), tiles);
+    } catch (IndexOutOfBoundsException e) {
+      throw FormatErrors.truncated("JPEG 2000");
+    }
     Image image = Image.zeros(shape);
     try (OpenJpeg decoded = OpenJpeg.decode(file, file[0] == 0)) {
       List<OpenJpeg.Component> components = decoded.components();

@@ -9,7 +9,7 @@ final class EndMarker {
   /**
    * A failed download may be filled up with zeros, which would decode as data. So many are dropped.
    */
-  private static final int LEAST_FILLING = 16;
+  private static final int LEAST_FILLING = 4;
 
   private static final int LAST_COEFFICIENT = 63;
 

@@ -13,6 +13,7 @@ import java.awt.image.Raster;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 
@@ -21,7 +22,7 @@ final class JdkJpeg {
   private JdkJpeg() {}
 
   /** Gives gray or BGR, as stored: the orientation is not applied. */
-  static Image decode(byte[] file, JpegHeader header, Shape shape) {
+  static Image decode(byte[] file, JpegHeader header, Shape shape, Consumer<String> judge) {
     Colors colors = header.colors();
     boolean lumaOnly = shape.channels() == 1 && colors.hasLuma();
     JdkLibrary.requireExact(header.frame(), lumaOnly);
@@ -34,7 +35,7 @@ final class JdkJpeg {
               reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
               return lumaOnly ? readLuma(reader, shape) : reader.readRaster(0, null);
             });
-    warnings.forEach(warning -> Warnings.requireHarmless(warning, file));
+    warnings.forEach(judge);
     byte[] samples = ((DataBufferByte) raster.getDataBuffer()).getData();
     if (lumaOnly) {
       return new Image(shape, samples);

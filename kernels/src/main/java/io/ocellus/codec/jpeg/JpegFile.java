@@ -79,7 +79,9 @@ public final class JpegFile implements EncodedImage {
       return header
           .orientation()
           .apply(
-              turboTakes(shape) ? decodeWithTurbo(shape) : JdkJpeg.decode(file(), header, shape));
+              turboTakes(shape)
+                  ? decodeWithTurbo(shape)
+                  : JdkJpeg.decode(file(), header, shape, this::judge));
     } catch (ImageException e) {
       throw isMended() && String.valueOf(e.getMessage()).contains("damaged")
           ? Segments.truncated()
@@ -102,7 +104,11 @@ public final class JpegFile implements EncodedImage {
         || !turboTakes(shape)
         || isMended()
         || !TurboJpeg.decode(
-            given, shape, buffer.slice((int) rows.offset(), stride * shape.height()), stride)) {
+            given,
+            shape,
+            buffer.slice((int) rows.offset(), stride * shape.height()),
+            stride,
+            this::judge)) {
       EncodedImage.super.decodeInto(mode, buffer, rows);
     }
   }
@@ -137,6 +143,17 @@ public final class JpegFile implements EncodedImage {
     return new Shape(frame.width(), frame.height(), channels, Depth.U8);
   }
 
+  /**
+   * Where the end marker was missing, bytes that are left over show that something else followed a
+   * cut.
+   */
+  private void judge(String warning) {
+    if (isMended()) {
+      throw Segments.truncated();
+    }
+    Warnings.requireHarmless(warning, given);
+  }
+
   @SuppressWarnings("ReferenceEquality") // A file that needs no marker stays the same array.
   private boolean isMended() {
     return file() != given;
@@ -159,8 +176,9 @@ public final class JpegFile implements EncodedImage {
 
   private Image decodeWithTurbo(Shape shape) {
     Image image = Image.zeros(shape);
-    return TurboJpeg.decode(file(), shape, ByteBuffer.wrap(image.data()), shape.rowBytes())
+    return TurboJpeg.decode(
+            file(), shape, ByteBuffer.wrap(image.data()), shape.rowBytes(), this::judge)
         ? image
-        : JdkJpeg.decode(file(), header, shape);
+        : JdkJpeg.decode(file(), header, shape, this::judge);
   }
 }

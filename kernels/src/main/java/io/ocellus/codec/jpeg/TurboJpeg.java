@@ -8,6 +8,7 @@ import io.ocellus.codec.SystemLibrary;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The system's libturbojpeg, version 2 or later. */
@@ -26,9 +27,10 @@ final class TurboJpeg {
 
   /**
    * Decodes to gray or BGR, from the start of a buffer. Returns false if the library refuses the
-   * file, as it does some sound ones.
+   * file, as it does some sound ones. The judge throws unless a warning is harmless.
    */
-  static boolean decode(byte[] file, Shape shape, ByteBuffer pixels, int stride) {
+  static boolean decode(
+      byte[] file, Shape shape, ByteBuffer pixels, int stride, Consumer<String> judge) {
     return attempt(
         file,
         shape,
@@ -41,7 +43,7 @@ final class TurboJpeg {
                 pixels,
                 stride,
                 left -> {
-                  Warnings.requireHarmless(left, file);
+                  judge.accept(left);
                   return true;
                 }));
   }

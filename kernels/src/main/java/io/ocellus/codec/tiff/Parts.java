@@ -17,6 +17,7 @@ final class Parts {
   private final Directory tags;
   private final int height;
   private final int bands;
+  private final boolean hasPlainLines;
   private final boolean isTiled;
   private final int partWidth;
   private final int storedHeight;
@@ -29,6 +30,7 @@ final class Parts {
   Parts(Directory tags, boolean hasPlainLines) {
     int width = tags.get(Tag.WIDTH, 0);
     this.tags = tags;
+    this.hasPlainLines = hasPlainLines;
     this.height = tags.get(Tag.HEIGHT, 0);
     this.bands = tags.get(Tag.PLANAR, 1) == 2 ? 1 : tags.get(Tag.BANDS, 1);
     this.isTiled = tags.has(Tag.TILE_WIDTH);
@@ -51,6 +53,12 @@ final class Parts {
             : storedHeight;
     this.across = Recorder.parts(width, partWidth);
     this.perPlane = across * Recorder.parts(height, storedHeight);
+    if (hasPlainLines
+        && !isTiled
+        && !maySkipParts()
+        && (double) lineBytes * height > tags.file().length()) {
+      throw FormatErrors.truncated("TIFF");
+    }
     // A header that claims more parts than it lists is refused before any is read.
     offset(tags.get(Tag.BANDS, 1) / bands * perPlane - 1);
   }
@@ -94,27 +102,40 @@ final class Parts {
   /** Throws if the file ends before the part does. */
   void requirePresent(Part part) {
     long index = index(part);
-    tags.requireWithin(offset(index), statedLength(index));
+    if (offset(index) > 0) {
+      tags.requireWithin(offset(index), length(part));
+    } else if (!maySkipParts()) {
+      throw FormatErrors.damaged("TIFF", "a strip or tile was never written");
+    }
   }
 
   /** Null for a part that a sparse file leaves out. */
   byte @Nullable [] packed(Part part) {
-    long index = index(part);
-    long offset = offset(index);
-    long length = statedLength(index);
-    if (offset == 0 && length == 0) {
+    long offset = offset(index(part));
+    if (offset == 0) {
       return null;
     }
-    // Some writers state no length, and then every codec finds its own end.
-    length = length == 0 ? tags.file().length() - offset : length;
-    long skipped = Math.min(part.top() % storedHeight * lineBytes, length);
-    long plainBytes = lineBytes * part.height();
+    long skipped = part.top() % storedHeight * lineBytes;
     // No codec needs this much, and parts that all claim the whole file would take long to copy.
-    long most = partHeight < storedHeight ? plainBytes : 16 * plainBytes + (1 << 16);
-    return tags.file()
-        .copy(
-            offset + skipped,
-            (int) Math.min(length - skipped, Math.min(most, Integer.MAX_VALUE - 8)));
+    long most = Math.min(16 * lineBytes * part.height() + (1 << 16), Integer.MAX_VALUE - 8);
+    return tags.file().copy(offset + skipped, (int) Math.min(length(part) - skipped, most));
+  }
+
+  /**
+   * From its strip's start to its own end. Writers misstate that, or leave the codec to find the
+   * end.
+   */
+  private long length(Part part) {
+    if (hasPlainLines) {
+      return (part.top() % storedHeight + (long) part.height()) * lineBytes;
+    }
+    long stated = statedLength(index(part));
+    return stated > 0 ? stated : tags.file().length() - offset(index(part));
+  }
+
+  /** GeoTIFF's writers do so on purpose. Elsewhere it means that a write broke off. */
+  private boolean maySkipParts() {
+    return tags.has(Tag.GEO_KEYS);
   }
 
   private long index(Part part) {

@@ -73,6 +73,9 @@ record RareParts(Directory tags) {
             .shorts(Tag.PHOTOMETRIC, photometric)
             .shorts(Tag.BANDS, part.channels())
             .shorts(Tag.SAMPLE_FORMAT, tags.get(Tag.SAMPLE_FORMAT, 1));
+    if (tags.get(Tag.PLANAR, 1) == 1) {
+      file.copy(Tag.EXTRA_SAMPLES, tags);
+    }
     SHARED.forEach(tag -> file.copy(tag, tags));
     return file.around(List.of(packed));
   }

@@ -78,6 +78,15 @@ public final class TiffFile extends WholeImage {
     if (bands < colors.bands || bands > 0xffff) {
       throw FormatErrors.damaged("TIFF", "it has %d bands".formatted(bands));
     }
+    int stored = tags.get(Tag.BANDS, 1);
+    if (colors == Colors.CONVERTED
+        && (stored < 1
+            || stored > 4
+            || tags.get(Tag.BITS, 1) < 1
+            || tags.get(Tag.BITS, 1) > Integer.SIZE)) {
+      throw FormatErrors.damaged(
+          "TIFF", "its colours have %d bands of %d bits".formatted(stored, tags.get(Tag.BITS, 1)));
+    }
     Depth depth = colors == Colors.CONVERTED ? Depth.U8 : depth(tags, colors);
     boolean grayWithAlpha = bands == 2 && tags.get(Tag.EXTRA_SAMPLES, 0) != 0;
     boolean isColor = grayWithAlpha || (colors != Colors.GRAY && colors != Colors.WHITE_IS_ZERO);

@@ -32,7 +32,11 @@ class HostJpegTest {
       List.of(
           (file, mode) -> ImageFiles.open(file).decode(mode),
           (file, mode) ->
-              JdkJpeg.decode(file, JpegHeader.read(file), ImageFiles.open(file).shape(mode)));
+              JdkJpeg.decode(
+                  file,
+                  JpegHeader.read(file),
+                  ImageFiles.open(file).shape(mode),
+                  warning -> Warnings.requireHarmless(warning, file)));
 
   private final Random random = new Random(6);
   private final byte[] photo =

@@ -146,24 +146,15 @@ public record Tiling(int size, int overlap, int level, long maxPixels) implement
   }
 
   private Function<Box, @Nullable Image> reader(Block block, DecodeMode mode) {
-    Raster raster = null;
     try {
-      raster = Raster.open(block.file(), level, maxPixels);
+      Raster raster = Raster.open(block.file(), level, maxPixels);
       if (!raster.bounds().equals(block.bounds())) {
-        raster = null;
         throw new ImageException("the file has changed since it was listed");
       }
-      Box all = block.area().widened(overlap, block.bounds());
-      Image image = raster.read(all, mode);
-      return box -> box.from(all).cutFrom(image);
+      return new BlockPixels(raster, block.area().widened(overlap, block.bounds()), mode)::of;
     } catch (ImageException e) {
-      Raster opened = raster;
       return box -> {
-        // Each try would decode a whole strip or picture again.
-        if (opened == null || opened.piece().width() >= block.bounds().width()) {
-          throw e;
-        }
-        return opened.read(box, mode);
+        throw e;
       };
     }
   }
