@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,6 +33,8 @@ import picocli.CommandLine.Spec;
 
 /** A command that turns each image of a folder or a table into one or more results. */
 abstract class FolderCommand implements Callable<Integer> {
+  private static final String INPUT = "INPUT";
+
   /** These change no result, so they may differ when a job is resumed. */
   private static final Set<String> FREE_OPTIONS =
       Set.of("--device", "--overwrite", "--resume", "--retry-errors", "--fail-on-error", "--help");
@@ -136,7 +139,8 @@ abstract class FolderCommand implements Callable<Integer> {
             replaced,
             begun == null ? Map.of() : begun.parts());
     if (!tiles.applyTo(format)) {
-      return start(spark, journal, rows, dealing, begun);
+      return start(
+          spark, journal, takesPaths(rows) ? rows.asManifest(column) : rows, dealing, begun);
     }
     if (rows.table() != null) {
       throw new Refusal("a table is not read by tiles; img_tiles cuts its images");
@@ -161,6 +165,22 @@ abstract class FolderCommand implements Callable<Integer> {
     }
   }
 
+  /** A column of strings holds paths, unless the job works on it as text and reads no files. */
+  private boolean takesPaths(Input rows) {
+    ResultQuery asText = new ResultQuery(rows.rows(), format, quality());
+    if (rows.table() == null
+        || !(asText.typeOf(functions.col(Input.CONTENT)) instanceof StringType)) {
+      return false;
+    }
+    try {
+      describe(asText);
+      return asText.readsFiles();
+    } catch (Exception needsBytes) {
+      // Any other fault of the query is met again.
+      return true;
+    }
+  }
+
   /** The job lacks only its input's fingerprint. */
   private int start(
       SparkSession spark, Journal journal, Input rows, Job dealing, @Nullable Job begun)
@@ -181,13 +201,15 @@ abstract class FolderCommand implements Callable<Integer> {
     if (resume && work.isRandom()) {
       throw new Refusal("--resume needs repeatable results; use xxhash64(key) in place of rand()");
     }
+    Job earlier = overwrite && query.readsFiles() ? journal.job() : null;
     if (overwrite
         && query.readsFiles()
-        && journal.job() == null
+        && (earlier == null
+            || !Objects.equals(earlier.arguments().get(INPUT), dealing.arguments().get(INPUT)))
         && journal.output().folder().exists("")
         && journal.output().hasContent()) {
       throw new Refusal(
-          "the output %s was not written by a job, and may hold files that img_read needs"
+          "the output %s was not written by a job on this input, and may hold files that img_read needs"
               .formatted(output));
     }
     if (rows.table() != null && format != Format.PARQUET) {
@@ -268,7 +290,7 @@ abstract class FolderCommand implements Callable<Integer> {
 
   private Map<String, String> arguments(Folder from) {
     Map<String, String> arguments =
-        new TreeMap<>(Map.of("the command", spec.name(), "INPUT", from.describe("")));
+        new TreeMap<>(Map.of("the command", spec.name(), INPUT, from.describe("")));
     for (OptionSpec option : spec.options()) {
       if (!FREE_OPTIONS.contains(option.longestName())) {
         Object value = option.getValue();

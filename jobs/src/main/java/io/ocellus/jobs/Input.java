@@ -1,5 +1,6 @@
 package io.ocellus.jobs;
 
+import static java.util.Objects.requireNonNull;
 import static org.apache.spark.sql.functions.col;
 
 import io.ocellus.codec.formats.ImageFiles;
@@ -84,7 +85,19 @@ record Input(Dataset<Row> rows, FilesTable source, @Nullable Table table, List<S
           "the input %s holds no %s%s"
               .formatted(location, column == null ? "images" : "whole Parquet file", example));
     }
-    return new Input(table.read(spark, Objects.requireNonNullElse(column, CONTENT)), source, table);
+    return new Input(
+        table.read(spark, Objects.requireNonNullElse(column, CONTENT), /* holdsPaths= */ false),
+        source,
+        table);
+  }
+
+  /** The same table, with the files that its column of strings names. */
+  Input asManifest(@Nullable String column) {
+    String paths = Objects.requireNonNullElse(column, CONTENT);
+    return new Input(
+        requireNonNull(table).read(rows.sparkSession(), paths, /* holdsPaths= */ true),
+        source,
+        table);
   }
 
   /** A row for each sample, with its image as the content. One with no image is skipped. */

@@ -30,7 +30,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StringType;
 
 /** The Parquet files of a listing, and how many other files it has. */
 record Table(List<Listed> sound, List<Listed> broken, long skipped) {
@@ -77,7 +76,7 @@ record Table(List<Listed> sound, List<Listed> broken, long skipped) {
   }
 
   /** The rows of an {@link Input}. */
-  Dataset<Row> read(SparkSession spark, String column) {
+  Dataset<Row> read(SparkSession spark, String column, boolean holdsPaths) {
     String root = sound.get(0).root().describe("");
     Dataset<Row> table =
         spark
@@ -101,7 +100,7 @@ record Table(List<Listed> sound, List<Listed> broken, long skipped) {
     }
     Column content = col(Member.quoted(chosen));
     DataType type = table.select(content).schema().fields()[0].dataType();
-    boolean isPaths = type instanceof StringType;
+    boolean isPaths = holdsPaths || !chosen.equals(column);
     Column place = functions.concat_ws("/", col("_metadata.file_path"), col("_metadata.row_index"));
     Column ownPath =
         has.contains(Input.PATH) ? col(Input.PATH).cast("string") : isPaths ? content : lit(null);

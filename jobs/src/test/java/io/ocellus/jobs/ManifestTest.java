@@ -136,6 +136,26 @@ class ManifestTest extends CommandFixture {
 
     assertRefused("img_read", "canny", table, in, "--overwrite", "--column", "file");
     assertThat(in.resolve("cat.jpg")).exists();
+
+    // The paths of another table may lead to an earlier job's results.
+    Path next = work.resolve("next");
+    SPARK.sql("SELECT '%s/cat.jpg.txt' AS path".formatted(out)).write().parquet(next.toString());
+    assertRefused("img_read", "canny", next, out, "--overwrite");
+
+    assertThat(
+            ocellus(
+                    "run",
+                    table,
+                    out,
+                    "--overwrite",
+                    "--column",
+                    "key",
+                    "--expr",
+                    "upper(content) AS txt")
+                .out())
+        .as("of a column that is used as text")
+        .startsWith("4 outputs + 0 errors");
+    assertThat(out.resolve("null.txt")).hasContent("NULL");
   }
 
   /** In one task, of a folder of {@link Samples}. */

@@ -6,6 +6,7 @@ import static io.ocellus.spark.Trees.put;
 import static io.ocellus.spark.Trees.putNamed;
 import static io.ocellus.spark.Trees.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,6 +97,17 @@ class SamplesTest {
         .containsExactlyInAnyOrder("1", "0.tar/1", "1.tar/1", "1.tar/2");
     assertThat(lines(read(work + "/x/1.jpg", work + "/y", work + "/x/1.txt"), SUMMARY))
         .containsExactly("x/1 jpg txt", "y/1 jpg");
+
+    write(read(work + "/x/0.tar").select("key", "files"), "png", "out");
+    assertThatThrownBy(
+            () ->
+                read(work + "/x/*.tar")
+                    .select("key", "files")
+                    .write()
+                    .format("ocellus")
+                    .option("resume", true)
+                    .save(work + "/out"))
+        .hasMessageContaining("keys that start with their place");
   }
 
   @Test
@@ -133,9 +145,17 @@ class SamplesTest {
             lines(
                 read(work + "/out/a.???"),
                 "concat_ws(' ', img_info(files['jpg']).width, string(files['cap']), string(files['txt']))"))
-        .containsExactly("9 new in/a.txt");
+        .containsExactly("9 new");
     assertThat(files(work.resolve("out")))
-        .containsExactly("_SUCCESS", "a.cap", "a.cls", "a.jpg", "a.score.txt", "a.txt");
+        .containsExactly("_SUCCESS", "a.cap", "a.cls", "a.jpg", "a.score.txt");
+  }
+
+  @Test
+  void aStructWithAPathAndNoBytesFailsTheWrite() {
+    Dataset<Row> rows =
+        spark.sql(
+            "SELECT 'a' AS key, named_struct('bytes', binary(NULL), 'path', '/a.jpg') AS image");
+    assertThatThrownBy(() -> write(rows, "png", "out")).hasMessageContaining("img_read");
   }
 
   private void tar(String shard, String... members) throws Exception {

@@ -97,6 +97,24 @@ class StreamTest {
   }
 
   @Test
+  void aRestartOnAnotherFolderReadsItsFilesOfTheSameNames() throws Exception {
+    putNamed(work, "in/1/a.jpg", "in/2/a.jpg");
+    for (String folder : List.of("/in/1", "/in/2", "/in/*")) {
+      reader()
+          .load(work + folder)
+          .selectExpr("substring_index(path, '/', -2) AS key", "content AS raw")
+          .writeStream()
+          .format("ocellus")
+          .option("checkpointLocation", work + "/checkpoint")
+          .trigger(Trigger.AvailableNow())
+          .start(work + "/out")
+          .awaitTermination();
+    }
+    assertThat(files(work.resolve("out")))
+        .containsExactly("1/a.jpg.raw", "2/a.jpg.raw", "_SUCCESS");
+  }
+
+  @Test
   void theSinkRefusesWhatItCannotDo() {
     assertThatThrownBy(() -> writer(reader(), "key", "content").outputMode("update").start())
         .hasMessageContaining("can only append");

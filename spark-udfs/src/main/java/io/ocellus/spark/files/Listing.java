@@ -15,12 +15,16 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
 
 /** All the files at some locations, in the order of their names. A long one lies on disk. */
 public final class Listing {
   /** A table that reads a listing. */
   public interface Holder {
     Listing listing();
+
+    /** Words for what its samples' keys start with beside their own; empty if nothing. */
+    String keyPrefix(SparkSession spark);
   }
 
   private static final int PAGES_PER_TASK = 16;

@@ -20,6 +20,8 @@ public final class Stores implements Serializable {
   private static final Pattern ABSOLUTE =
       Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]*:(?://[^/]*+|(?=/))|(?=/))(.*)");
 
+  private static final Pattern DRIVE = Pattern.compile("[A-Za-z]:/");
+
   private final HadoopSettings conf;
   private transient @Nullable Map<String, Folder> folders;
 
@@ -31,6 +33,9 @@ public final class Stores implements Serializable {
   public Address address(String path) throws IOException {
     if (path.isEmpty() || path.indexOf('\0') >= 0) {
       throw new BadFile("the path is empty, or has a NUL character");
+    }
+    if (DRIVE.matcher(path).lookingAt()) {
+      throw new BadFile("the path is on a drive of Windows");
     }
     Matcher absolute = ABSOLUTE.matcher(path);
     return absolute.matches()

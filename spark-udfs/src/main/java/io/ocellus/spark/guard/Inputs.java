@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -79,6 +80,15 @@ public final class Inputs {
       }
     }
     return false;
+  }
+
+  /** See {@link Listing.Holder#keyPrefix}. */
+  public String keyPrefixes(SparkSession spark) {
+    return listings.stream()
+        .map(table -> table.keyPrefix(spark))
+        .distinct()
+        .sorted()
+        .collect(Collectors.joining());
   }
 
   boolean hasListings() {

@@ -48,6 +48,13 @@ public record Member(String name, Naming naming, String column) implements Seria
   private static final Set<String> IMAGE_EXTENSIONS =
       Set.of("bmp", "gif", "jpeg", "jpg", "pbm", "pgm", "png", "pnm", "ppm", "tif", "tiff", "webp");
 
+  /**
+   * A column of such a name got its content's extension too in the first release, and so still
+   * does.
+   */
+  private static final Set<String> LATER_EXTENSIONS =
+      Set.of("avif", "heic", "heif", "j2k", "jfif", "jp2");
+
   /** The member for a column. A name that is an extension, such as {@code txt}, gets no other. */
   public static Member of(String name, DataType type) {
     if (isFiles(type)) {
@@ -64,6 +71,10 @@ public record Member(String name, Naming naming, String column) implements Seria
 
   public static boolean isExtension(String name) {
     return Kind.of("x." + name) == Kind.SIDECAR || IMAGE_EXTENSIONS.contains(extension(name));
+  }
+
+  public static boolean namesImage(String name) {
+    return IMAGE_EXTENSIONS.contains(extension(name)) || LATER_EXTENSIONS.contains(extension(name));
   }
 
   /** Whether values of this type are files already, or become files by being encoded. */
@@ -117,7 +128,12 @@ public record Member(String name, Naming naming, String column) implements Seria
     Map<String, byte[]> files = new LinkedHashMap<>();
     for (int i = 0; i < members.size(); i++) {
       Member member = members.get(i);
-      if (member.naming == Naming.SAMPLE || row.isNullAt(ordinal + i)) {
+      if (member.naming == Naming.SAMPLE) {
+        continue;
+      }
+      if (row.isNullAt(ordinal + i)) {
+        // Or else a file would pass unprocessed where its result has failed.
+        sample.remove(member.entry());
         continue;
       }
       if (member.naming == Naming.BY_ENTRY) {
@@ -159,17 +175,24 @@ public record Member(String name, Naming naming, String column) implements Seria
   }
 
   /** Beside a sample's files with these suffixes. */
-  private String suffix(byte[] bytes, Set<String> sample) {
-    String entry = "." + column.toLowerCase(Locale.ROOT);
-    if (sample.contains(entry)) {
-      return entry;
-    }
+  private String suffix(byte[] bytes, Set<String> sample) throws BadName {
     String extension = naming == Naming.BY_CONTENT ? ImageFiles.extension(bytes) : null;
+    if (sample.contains(entry())) {
+      if ("png".equals(extension) && namesImage(column)) {
+        throw new BadName(
+            "a PNG cannot replace the file '%s'; name its column png".formatted(entry()));
+      }
+      return entry();
+    }
     String end = extension == null ? "" : "." + extension;
     if (name.isEmpty()) {
       return sample.contains(end) ? RESULT + end : end;
     }
     return "." + name + end;
+  }
+
+  private String entry() {
+    return "." + column.toLowerCase(Locale.ROOT);
   }
 
   private static void add(Map<String, byte[]> files, String suffix, byte[] bytes) throws BadName {

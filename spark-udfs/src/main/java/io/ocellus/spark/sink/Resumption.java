@@ -18,7 +18,7 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 
 /** What lets a later write of the sink add only the rows that an output lacks. */
-record Resumption(Write write, Format format, List<Member> members) {
+record Resumption(Write write, Format format, List<Member> members, String keyPrefixes) {
   private static final String LAYOUT = Folder.WORK + "/layout.txt";
 
   /** Keys of up to this share of the driver's heap go to every executor, and save a shuffle. */
@@ -73,7 +73,7 @@ record Resumption(Write write, Format format, List<Member> members) {
   }
 
   private String layout() {
-    return format + " " + members.stream().map(Member::name).toList();
+    return format + " " + members.stream().map(Member::name).toList() + keyPrefixes;
   }
 
   private Output output() {

@@ -10,6 +10,7 @@ import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.files.SampleNames;
 import io.ocellus.spark.guard.Inputs;
 import io.ocellus.spark.interop.Planner;
+import io.ocellus.spark.sql.ColumnTypes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.slf4j.Logger;
@@ -58,9 +60,9 @@ public final class Sink {
       if (!field.name().equalsIgnoreCase(KEY)) {
         Member member = Member.of(field.name(), field.dataType());
         members.add(member);
-        columns.add(
-            member.bytes(
-                rows.col(Member.quoted(field.name())), field.dataType(), options.format()));
+        Column value = rows.col(Member.quoted(field.name()));
+        Column bytes = member.bytes(value, field.dataType(), options.format());
+        columns.add(ColumnTypes.isNamedFile(field.dataType()) ? unlessUnread(value, bytes) : bytes);
       } else if (options.format() == Format.TAR && SampleNames.isMarked(field)) {
         name = SampleNames.inShard(name);
       }
@@ -125,6 +127,13 @@ public final class Sink {
     }
   }
 
+  private static Column unlessUnread(Column file, Column bytes) {
+    Column path = file.getField("path");
+    Column refusal =
+        functions.raise_error(functions.concat(path, functions.lit(": " + ColumnTypes.UNREAD)));
+    return functions.when(bytes.isNull().and(path.isNotNull()), refusal).otherwise(bytes);
+  }
+
   /** The anti-join would hide a repeated key. */
   private long countIfResumed() throws IOException {
     return options.resumes() ? BadName.requireDistinct(rows, key) : 0;
@@ -132,7 +141,12 @@ public final class Sink {
 
   /** Gives the rows that are to be written. */
   private Dataset<Row> begin(Write write) throws IOException {
-    Resumption resumption = new Resumption(write, options.format(), members);
+    // A new shard can change all the keys, and a resumed write would then repeat every sample.
+    String keyPrefixes =
+        Arrays.stream(rows.schema().fields()).anyMatch(SampleNames::isMarked)
+            ? Inputs.of(rows.queryExecution().analyzed()).keyPrefixes(spark)
+            : "";
+    Resumption resumption = new Resumption(write, options.format(), members, keyPrefixes);
     if (options.resumes()) {
       resumption.requireSameLayout();
     }

@@ -33,7 +33,7 @@ final class Arrivals {
     this.conf = conf;
     long groups = log.list("").stream().filter(file -> file.name().matches("\\d+\\.json")).count();
     for (; count < groups; count++) {
-      read(count).forEach(file -> taken.add(file.name()));
+      read(count).forEach(file -> taken.add(file.path()));
     }
   }
 
@@ -42,7 +42,7 @@ final class Arrivals {
   }
 
   boolean has(Listed file) {
-    return taken.contains(file.name());
+    return taken.contains(file.path());
   }
 
   void add(List<Listed> files) throws IOException {
@@ -51,7 +51,7 @@ final class Arrivals {
             files.get(0).root().describe("") + "/", files.stream().map(Listed::entry).toList());
     log.prepare();
     log.replace(count + ".json", JSON.writeValueAsBytes(group));
-    files.forEach(file -> taken.add(file.name()));
+    files.forEach(file -> taken.add(file.path()));
     count++;
   }
 

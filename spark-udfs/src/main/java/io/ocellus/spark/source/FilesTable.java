@@ -131,6 +131,13 @@ public final class FilesTable implements Listing.Holder, SupportsRead, SupportsM
     return sampleKeys;
   }
 
+  @Override
+  public String keyPrefix(SparkSession spark) {
+    return kind() == RowKind.SAMPLE
+        ? sampleKeys(spark, parts(spark, PartSize.of(spark))).words()
+        : "";
+  }
+
   synchronized TilePlan tiles(SparkSession spark) {
     if (tiles == null) {
       tiles = TilePlan.of(spark, options, listing(spark));

@@ -23,14 +23,11 @@ final class SampleImage {
             .thenComparing(Comparator.naturalOrder());
     return files.entrySet().stream()
         .filter(file -> Kind.of("x." + file.getKey()) == Kind.IMAGE)
-        .min(
-            Comparator.comparing(SampleImage::isUnknown)
-                .thenComparing(Map.Entry::getKey, likeliest))
+        .filter(
+            file ->
+                Member.namesImage(file.getKey()) || ImageFiles.extension(file.getValue()) != null)
         .map(Map.Entry::getKey)
+        .min(likeliest)
         .orElse(null);
-  }
-
-  private static boolean isUnknown(Map.Entry<String, byte[]> file) {
-    return !Member.isExtension(file.getKey()) && ImageFiles.extension(file.getValue()) == null;
   }
 }

@@ -78,6 +78,10 @@ record SampleKeys(boolean namesShards, @Nullable String start) implements Serial
         file, namesShards && file.kind() == Kind.SHARD ? Names.text(file.name()) + "/" + own : own);
   }
 
+  String words() {
+    return namesShards ? " with keys that start with their place below " + start : "";
+  }
+
   String belowRoot(Listed file, String name) {
     return start == null
         ? name
