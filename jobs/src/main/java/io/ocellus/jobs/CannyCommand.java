@@ -19,7 +19,7 @@ final class CannyCommand extends FolderCommand {
   @Option(
       names = "--mode",
       defaultValue = "gray",
-      description = "How to decode: gray, color or unchanged.")
+      description = "How to decode: gray, color, unchanged, bgra or indices.")
   private DecodeMode mode;
 
   @Override

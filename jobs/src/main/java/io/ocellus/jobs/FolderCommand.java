@@ -8,7 +8,6 @@ import io.ocellus.ops.encode.Encode;
 import io.ocellus.spark.commit.BadName;
 import io.ocellus.spark.commit.Output;
 import io.ocellus.spark.commit.Totals;
-import io.ocellus.spark.commit.Write;
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.source.SourceOption;
@@ -223,69 +222,15 @@ abstract class FolderCommand implements Callable<Integer> {
     }
     Job job =
         dealing.over(rows.fingerprint(work.parts(), Replacement.firstStamps(dealing.replaced())));
+    FolderJob.Errors errors = retryErrors ? FolderJob.Errors.RETRY : FolderJob.Errors.KEEP;
     Totals totals =
-        begun == null
-            ? run(spark, journal, work, job, null)
-            : goOn(spark, journal, work, job, begun);
+        new JobRun(spark, journal, work, overwrite, errors, spec.commandLine(), startNanos)
+            .finish(job, begun);
     return failOnError && totals.errors() > 0 ? 1 : 0;
-  }
-
-  private Totals goOn(SparkSession spark, Journal journal, FolderJob work, Job job, Job begun)
-      throws IOException {
-    begun.requireSame(job);
-    Output to = journal.output();
-    Totals totals = begun.totals();
-    if (totals != null && !to.matches(begun.receipt())) {
-      spec.commandLine()
-          .getErr()
-          .println("The output no longer has the very files that the job wrote, so all parts run");
-      return run(spark, journal, work, job.with(null, Map.of()), begun);
-    }
-    if (totals == null || errors().reopens(totals)) {
-      return run(spark, journal, work, job, begun);
-    }
-    if (to.folder().exists(Folder.WORK)) {
-      try (Write write = Write.claim(spark.sparkContext(), to)) {
-        requireUntouched(write, journal, begun);
-        write.deleteRecords();
-      }
-    }
-    new Report(spec.commandLine().getOut(), to).finishedBefore(totals);
-    return totals;
-  }
-
-  private Totals run(
-      SparkSession spark, Journal journal, FolderJob work, Job job, @Nullable Job begun)
-      throws IOException {
-    String devices = SessionOptions.devicesOfExecutors(spark);
-    FolderJob.Outcome outcome;
-    try (Write write =
-        overwrite
-            ? Write.overwrite(spark.sparkContext(), journal.output())
-            : Write.claim(spark.sparkContext(), journal.output())) {
-      requireUntouched(write, journal, begun);
-      outcome = work.run(write, job, errors(), spec.commandLine().getErr());
-    }
-    new Report(spec.commandLine().getOut(), journal.output())
-        .finished(outcome, (System.nanoTime() - startNanos) / 1e9, devices);
-    return outcome.all();
-  }
-
-  /** The checks come before the claim, so that a refusal changes nothing. */
-  private void requireUntouched(Write write, Journal journal, @Nullable Job begun)
-      throws IOException {
-    if (!Objects.equals(journal.job(), begun)
-        || (begun == null && !write.isFresh() && journal.output().hasContent())) {
-      throw new Refusal("another job has written to %s meanwhile".formatted(output));
-    }
   }
 
   private int quality() {
     return Objects.requireNonNullElse(quality, Encode.USUAL_QUALITY);
-  }
-
-  private FolderJob.Errors errors() {
-    return retryErrors ? FolderJob.Errors.RETRY : FolderJob.Errors.KEEP;
   }
 
   private Map<String, String> arguments(Folder from) {

@@ -30,7 +30,7 @@ final class PyramidCommand extends FolderCommand {
   @Option(
       names = "--mode",
       defaultValue = "unchanged",
-      description = "How to decode: gray, color or unchanged.")
+      description = "How to decode: gray, color, unchanged, bgra or indices.")
   private DecodeMode mode;
 
   @Spec private CommandSpec spec;

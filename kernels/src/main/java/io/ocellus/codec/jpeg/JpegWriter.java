@@ -1,22 +1,14 @@
 package io.ocellus.codec.jpeg;
 
+import io.ocellus.codec.JdkWriter;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferByte;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import javax.imageio.IIOImage;
-import javax.imageio.ImageIO;
-import javax.imageio.ImageWriteParam;
-import javax.imageio.ImageWriter;
 import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
 import javax.imageio.plugins.jpeg.JPEGImageWriteParam;
 import javax.imageio.plugins.jpeg.JPEGQTable;
-import javax.imageio.stream.ImageOutputStream;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Writes gray or BGR on the host, to the bytes of {@code cv2.imencode}. */
 public final class JpegWriter {
@@ -49,21 +41,7 @@ public final class JpegWriter {
         StandardTables.DC.toArray(JPEGHuffmanTable[]::new),
         StandardTables.AC.toArray(JPEGHuffmanTable[]::new));
     return new JpegFrame(shape.channels(), quality)
-        .around(scanOf(written(picture, parameters)), shape);
-  }
-
-  private static byte[] written(BufferedImage picture, ImageWriteParam parameters) {
-    ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
-    ByteArrayOutputStream file = new ByteArrayOutputStream();
-    try (ImageOutputStream out = new MemoryCacheImageOutputStream(file)) {
-      writer.setOutput(out);
-      writer.write(null, new IIOImage(picture, null, null), parameters);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      writer.dispose();
-    }
-    return file.toByteArray();
+        .around(scanOf(JdkWriter.write("jpeg", picture, writer -> parameters)), shape);
   }
 
   private static ByteBuffer scanOf(byte[] file) {

@@ -1,28 +1,22 @@
 package io.ocellus.codec.tiff;
 
+import io.ocellus.codec.JdkWriter;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.DeflaterInputStream;
-import javax.imageio.IIOImage;
-import javax.imageio.ImageIO;
 import javax.imageio.ImageWriteParam;
-import javax.imageio.ImageWriter;
-import javax.imageio.stream.ImageOutputStream;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Writes compressed TIFF files. */
 public final class TiffWriter {
@@ -84,24 +78,15 @@ public final class TiffWriter {
       Arrays.setAll(line, x -> Math.min(line[x], 1));
       picture.getRaster().setSamples(0, y, line.length, 1, 0, line);
     }
-    Iterator<ImageWriter> writers = ImageIO.getImageWritersByFormatName("TIFF");
-    ImageWriter writer = writers.next();
-    while (writer.getClass().getModule() != ImageIO.class.getModule()) {
-      writer = writers.next();
-    }
-    ImageWriteParam settings = writer.getDefaultWriteParam();
-    settings.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
-    settings.setCompressionType("CCITT T.6");
-    ByteArrayOutputStream file = new ByteArrayOutputStream();
-    try (ImageOutputStream out = new MemoryCacheImageOutputStream(file)) {
-      writer.setOutput(out);
-      writer.write(null, new IIOImage(picture, null, null), settings);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      writer.dispose();
-    }
-    return file.toByteArray();
+    return JdkWriter.write(
+        "TIFF",
+        picture,
+        writer -> {
+          ImageWriteParam settings = writer.getDefaultWriteParam();
+          settings.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
+          settings.setCompressionType("CCITT T.6");
+          return settings;
+        });
   }
 
   private static void subtractLeft(Image strip) {

@@ -5,23 +5,16 @@ import io.ocellus.codec.jpeg.JpegWriter;
 import io.ocellus.device.Delivery;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
-import io.ocellus.graph.Accepts;
 import io.ocellus.graph.ValueOperator;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Footprint;
 import io.ocellus.image.Image;
 import io.ocellus.image.Require;
 import io.ocellus.image.Shape;
-import io.ocellus.value.Type;
 
 /** Reads an image as the bytes of the JPEG that OpenCV writes. */
-public record EncodeJpeg(int quality) implements ValueOperator {
+public record EncodeJpeg(int quality) implements PixelEncoder {
   private static final int LONGEST_SIDE = 65500;
-
-  @Override
-  public Type gives() {
-    return Type.BYTES;
-  }
 
   @Override
   public ValueOperator with(double number) {
@@ -44,16 +37,6 @@ public record EncodeJpeg(int quality) implements ValueOperator {
   @Override
   public Footprint allocates(Shape shape) {
     return result(shape).times(4);
-  }
-
-  @Override
-  public Footprint result(Shape shape) {
-    return Footprint.upTo(shape.bytes());
-  }
-
-  @Override
-  public Accepts takes() {
-    return Accepts.PIXELS;
   }
 
   @Override

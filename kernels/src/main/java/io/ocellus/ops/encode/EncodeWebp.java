@@ -1,7 +1,6 @@
 package io.ocellus.ops.encode;
 
 import io.ocellus.codec.webp.LibWebp;
-import io.ocellus.graph.Accepts;
 import io.ocellus.graph.ValueOperator;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Footprint;
@@ -9,17 +8,11 @@ import io.ocellus.image.Image;
 import io.ocellus.image.Require;
 import io.ocellus.image.Shape;
 import io.ocellus.ops.point.Channels;
-import io.ocellus.value.Type;
 import java.util.List;
 
 /** Reads an image as the bytes of a lossy WebP. */
-record EncodeWebp(int quality) implements ValueOperator {
+record EncodeWebp(int quality) implements PixelEncoder {
   private static final int LONGEST_SIDE = 16383;
-
-  @Override
-  public Type gives() {
-    return Type.BYTES;
-  }
 
   @Override
   public ValueOperator with(double number) {
@@ -42,16 +35,6 @@ record EncodeWebp(int quality) implements ValueOperator {
   @Override
   public Footprint allocates(Shape shape) {
     return result(shape).plus(shape.channels() == 1 ? 3L * shape.bytes() : 0);
-  }
-
-  @Override
-  public Footprint result(Shape shape) {
-    return Footprint.upTo(shape.bytes());
-  }
-
-  @Override
-  public Accepts takes() {
-    return Accepts.PIXELS;
   }
 
   @Override
