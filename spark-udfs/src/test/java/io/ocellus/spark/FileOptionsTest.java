@@ -93,7 +93,9 @@ class FileOptionsTest {
     assertThat(log.lines().filter(line -> line.contains("has no option")))
         .satisfiesExactly(
             sink -> assertThat(sink).contains("sink", "'shardrows'", "shardSize, resume"),
-            source -> assertThat(source).contains("source", "'sample'", "samples, withSkipped"));
+            source ->
+                assertThat(source)
+                    .contains("source", "'sample'", "samples, tile, overlap, level, withSkipped"));
   }
 
   private List<String> keys(String path, Map<String, String> options) {
