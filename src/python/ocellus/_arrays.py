@@ -22,9 +22,10 @@ DEPTHS = {0: "u1", 2: "<u2", 3: "<i2", 5: "<f4"}
 Order = Literal["bgr", "rgb"]
 
 
-def is_image(value: object) -> bool:
-    """Collected, an image is a Row; in pandas it is a dict."""
-    return isinstance(value, Row | dict) and all(name in value for name in IMAGE.names)
+def is_image(value: Any) -> bool:
+    """Collected, an image is a Row; in pandas it is a dict, or a frame's row."""
+    has_names = isinstance(value, Row) or hasattr(value, "keys")
+    return has_names and all(name in value for name in IMAGE.names)
 
 
 def to_numpy(image: Row, order: Order = "bgr") -> NDArray[Any]:
@@ -37,11 +38,13 @@ def to_numpy(image: Row, order: Order = "bgr") -> NDArray[Any]:
             f"this {type(image).__name__} is no image. Take a row's image column, "
             "and select `decode` of a file's bytes"
         )
-    if image is None or image["mode"] < 0:
+    if image is None or not isinstance(image["data"], bytes | bytearray) or image["mode"] < 0:
         raise ValueError("the image is NULL, or is a file that could not be decoded")
-    pixels = np.frombuffer(image["data"], DEPTHS[image["mode"] % 8])
-    pixels = _reordered(pixels.reshape(image["height"], image["width"], image["nChannels"]), order)
-    return np.array(pixels[:, :, 0] if image["nChannels"] == 1 else pixels, order="C")
+    # In pandas, one NULL image turns these into floats for its whole batch.
+    height, width, channels, mode = (int(image[name]) for name in IMAGE.names[1:5])
+    pixels = np.frombuffer(image["data"], DEPTHS[mode % 8]).reshape(height, width, channels)
+    pixels = _reordered(pixels, order)
+    return np.array(pixels[:, :, 0] if channels == 1 else pixels, order="C")
 
 
 def to_pil(image: Row) -> Image.Image:

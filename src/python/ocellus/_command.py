@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ocellus._launch import DATA, heap, jar, prepare_java, spark_home
+from ocellus._launch import DATA, jar, prepare_java, spark_home
 
 
 def main() -> None:
@@ -14,5 +14,4 @@ def main() -> None:
         sys.exit(f"ocellus: {missing}")
     submit = os.path.join(home, "bin", "spark-submit")
     logging = f"-Dlog4j2.configurationFile={(DATA / 'log4j2.properties').as_uri()}"
-    options = ["--driver-memory", heap(), "--driver-java-options", logging]
-    os.execv(submit, [submit, *options, jar(), *sys.argv[1:]])
+    os.execv(submit, [submit, "--driver-java-options", logging, jar(), *sys.argv[1:]])

@@ -1,10 +1,15 @@
-"""What Spark's JVM is started with."""
+"""What Spark's JVM is started with.
+
+A Spark Connect client has no JVM and no py4j, so what needs them is imported where it is used.
+"""
 
 import os
 import re
 import shutil
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from pyspark.find_spark_home import _find_spark_home
 
@@ -23,7 +28,6 @@ SAFE_ROW_COUNTS = {
 WIDE_PLANS = {"spark.sql.debug.maxToStringFields": "1000"}
 SYSTEM_DRIVERS = Path("/etc/OpenCL/vendors")
 LARGEST_HEAP_MIB = 16 << 10
-CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def jar() -> str:
@@ -40,38 +44,48 @@ def spark_home() -> Path:
 
 
 def starting_settings(given: Mapping[str, str]) -> dict[str, str]:
-    """The caller's settings win over the site's, and those over ours. Lists are joined."""
-    ours = {"spark.driver.memory": heap(), **SAFE_ROW_COUNTS, **WIDE_PLANS}
-    site = site_settings()
-    settings = {key: value for key, value in ours.items() if key not in site} | dict(given)
-    for key, item in [("spark.jars", jar()), ("spark.sql.extensions", EXTENSIONS)]:
-        others = given.get(key, site.get(key))
-        settings[key] = f"{others},{item}" if others else item
+    """Starts the JVM, so that Spark itself reads its command line and its files.
+
+    The caller's settings win over those, and those over ours. Lists are joined.
+    """
+    from py4j.java_gateway import JavaClass
+    from pyspark import SparkConf, SparkContext
+
+    SparkContext._ensure_initialized(conf=SparkConf().setAll(list(given.items())))
+    jvm: Any = SparkContext._jvm
+    found = dict(SparkConf().getAll()) | dict(given)
+    ours = SAFE_ROW_COUNTS | WIDE_PLANS
+    settings = {key: value for key, value in ours.items() if key not in found} | dict(given)
+    lists = {"spark.sql.extensions": EXTENSIONS}
+    if not isinstance(jvm.io.ocellus.spark.Ocellus, JavaClass):
+        lists["spark.jars"] = jar()
+        loader = jvm.java.lang.Thread.currentThread().getContextClassLoader()
+        loader.addURL(jvm.java.io.File(jar()).toURI().toURL())
+    for key, item in lists.items():
+        others = [other.strip() for other in found.get(key, "").split(",")]
+        settings[key] = ",".join(filter(None, dict.fromkeys([*others, item])))
     return settings
-
-
-def site_settings() -> dict[str, str]:
-    file = Path(os.environ.get("SPARK_CONF_DIR") or spark_home() / "conf", "spark-defaults.conf")
-    text = re.sub(r"\\\n\s*", "", file.read_text("utf-8")) if file.exists() else ""
-    return dict(re.findall(r"(?m)^\s*(spark\.[^\s=:]+)[ \t=:]+(.*?)\s*$", text))
 
 
 def prepare_java() -> None:
     home = os.environ.get("JAVA_HOME")
-    if not shutil.which(os.path.join(home, "bin", "java") if home else "java"):
+    java = shutil.which(os.path.join(home, "bin", "java") if home else "java")
+    if not java:
         where = f"JAVA_HOME is {home}, which has no bin/java" if home else "none is on the PATH"
         raise RuntimeError(
             f"Spark needs Java 17 or later, but {where}. Install it with "
             "`apt install openjdk-17-jre-headless` or `conda install -c conda-forge openjdk=17`"
         )
+    # Spark takes this only if no option or setting gives the driver's memory.
+    os.environ.setdefault("SPARK_DRIVER_MEMORY", heap(java))
     # Importing conda's cv2 makes Java load conda's OpenCL loader, which looks only in conda.
     if any(SYSTEM_DRIVERS.glob("*.icd")):
         os.environ.setdefault("OCL_ICD_VENDORS", str(SYSTEM_DRIVERS))
 
 
-def heap() -> str:
-    """Half of this machine's or this container's memory, up to a size that is ample."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    if CONTAINER_LIMIT.exists() and (limit := CONTAINER_LIMIT.read_text().strip()) != "max":
-        memory = min(memory, int(limit))
-    return f"{min(memory >> 21, LARGEST_HEAP_MIB)}m"
+def heap(java: str) -> str:
+    """Half of what the JVM sees of this machine or container, up to a size that is ample."""
+    flags = [java, "-XX:MaxRAMPercentage=50", "-XX:+PrintFlagsFinal", "-version"]
+    printed = subprocess.run(flags, capture_output=True, text=True, check=True).stdout
+    half = int(re.findall(r" MaxHeapSize +:?= (\d+)", printed)[0])
+    return f"{min(half >> 20, LARGEST_HEAP_MIB)}m"

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from py4j.java_gateway import JavaClass
 from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession
 
@@ -63,6 +62,9 @@ def is_classic(spark: SparkSession) -> bool:
 
 
 def _entry_point(spark: SparkSession) -> Any:
+    # A Spark Connect client has no py4j.
+    from py4j.java_gateway import JavaClass
+
     jvm: Any = spark._jvm
     found = jvm.io.ocellus.spark.Ocellus
     if not isinstance(found, JavaClass):

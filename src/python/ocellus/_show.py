@@ -23,6 +23,11 @@ def show(df: DataFrame, n: int = 10, size: int = 160) -> None:
 
 def to_html(df: DataFrame, n: int = 10, size: int = 160) -> str:
     """What `show` draws."""
+    if not hasattr(type(df), "selectExpr"):
+        raise TypeError(
+            f"this {type(df).__name__} of {type(df).__module__} is no DataFrame of Spark's; "
+            "show it before collecting it, or call spark.createDataFrame"
+        )
     # Two columns may have one name.
     numbered = df.toDF(*(f"c{i}" for i in range(len(df.columns))))
     cells = [_parts(named(field.name), field.dataType, size) for field in numbered.schema.fields]
@@ -59,6 +64,7 @@ def _parts(value: Column, kind: DataType, size: int) -> list[Column]:
     if isinstance(kind, ArrayType) and _holds_pictures(kind):
         items = [sql.get(value, i) for i in range(MOST_OF_AN_ARRAY + 1)]
         more = sql.when(functions.try_img(items.pop()).isNotNull(), "…")
+        more = more.when(sql.size(functions.try_img(value)) == 0, "[]")
         parts = [part for item in items for part in _parts(item, kind.elementType, size)]
         return [*parts, _caught(more, "text")]
     if isinstance(kind, MapType) and _holds_pictures(kind):

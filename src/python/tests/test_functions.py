@@ -6,7 +6,7 @@ import pytest
 from conftest import SAMPLES
 from PIL import Image
 from pyspark.ml import Pipeline, PipelineModel
-from pyspark.sql.functions import lit
+from pyspark.sql.functions import lit, pandas_udf
 
 import ocellus
 from ocellus import functions as F
@@ -107,3 +107,17 @@ def test_a_saved_pipeline_loads(cat, tmp_path):
 def test_a_kernel_becomes_a_function(spark, cat):
     ocellus.register_kernel(spark, "mine", "", numbers=1)
     assert cat.selectExpr("mine(content, 1)").schema[0].dataType.names == ocellus.IMAGE.names
+
+
+def test_a_null_image_spoils_no_other_of_its_pandas_batch(spark):
+    rows = [(ocellus.from_numpy(np.full((2, 3), 7, "u1")),), (None,)]
+    df = spark.createDataFrame(rows, f"image {ocellus.IMAGE.simpleString()}").coalesce(1)
+
+    def total(image):
+        try:
+            return str(ocellus.to_numpy(image).sum())
+        except ValueError as error:
+            return str(error)[:17]
+
+    totals = pandas_udf(lambda images: images.apply(total, axis=1), "string")
+    assert [row[0] for row in df.select(totals("image")).collect()] == ["42", "the image is NULL"]

@@ -3,6 +3,8 @@
 import socket
 import subprocess
 import sys
+from pathlib import Path
+from zipfile import ZipFile
 
 import pyspark
 import pytest
@@ -31,20 +33,41 @@ def test_a_session_without_the_jar_is_told_the_setting():
     assert "without the setting spark.jars=/" in python(script)
 
 
-def test_a_session_starts_quietly_and_fits_its_container(tmp_path):
-    (tmp_path / "limit").write_text(f"{2 << 30}\n")
+def test_a_session_starts_quietly_and_fits_what_the_jvm_may_use(monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:MaxRAM=2g")
+    output = python("import ocellus; print(ocellus.session().conf.get('spark.driver.memory'))")
+    assert "1024m" in output and "replaced" not in output
+
+
+def test_what_spark_submit_was_given_wins(tmp_path):
+    (tmp_path / "job.py").write_text("""
+import ocellus
+spark = ocellus.session()
+print("rows", spark.conf.get("spark.sql.parquet.columnarReaderBatchSize"))
+print("jars", [path.rsplit("/")[-1] for path in spark.conf.get("spark.jars").split(",")])
+""")
+    rows = "spark.sql.parquet.columnarReaderBatchSize=4"
+    words = ["spark-submit", "--jars", ocellus.jar(), "--conf", rows, tmp_path / "job.py"]
+    output = subprocess.run(words, capture_output=True, text=True, timeout=240).stdout
+    assert f"rows 4\njars {[Path(ocellus.jar()).name]}" in output
+
+
+@pytest.mark.skipif(pyspark.__version__ < "4", reason="only PySpark 4 has a client of its own")
+def test_the_package_needs_no_py4j():
     script = """
-import pathlib, sys, ocellus
-ocellus._launch.CONTAINER_LIMIT = pathlib.Path(sys.argv[1])
-print("heap", ocellus.session().conf.get("spark.driver.memory"))
+import sys
+sys.modules.update(dict.fromkeys(["py4j", "pyspark.core"]))
+import ocellus.functions, ocellus.ml
+print("imported")
 """
-    output = python(script, tmp_path / "limit")
-    assert "heap 1024m" in output and "replaced" not in output
+    assert "imported" in python(script)
 
 
 def test_a_sites_settings_are_kept_and_a_second_call_changes_what_it_can(monkeypatch, tmp_path):
+    ZipFile(tmp_path / "site.jar", "w").close()
     (tmp_path / "spark-defaults.conf").write_text(
         "# spark.jars old.jar\nspark.driver.memory 700m\nspark.sql.extensions=a.B,\\\n  c.D\n"
+        f"spark.jars file\\://{tmp_path}/site.jar\n"
     )
     monkeypatch.setenv("SPARK_CONF_DIR", str(tmp_path))
     script = """
@@ -53,8 +76,11 @@ rows = "spark.sql.parquet.columnarReaderBatchSize"
 ocellus.session().conf.unset(rows)
 conf = ocellus.session({"spark.ocellus.device": "java", "spark.driver.memory": "1g"}).conf
 print(*map(conf.get, ["spark.driver.memory", "spark.ocellus.device", rows, "spark.sql.extensions"]))
+print(conf.get("spark.jars"), ocellus.session().sql("SELECT img_error(x'')").first()[0])
 """
-    assert "700m java 16 a.B,c.D,io.ocellus" in python(script)
+    output = python(script)
+    assert "700m java 16 a.B,c.D,io.ocellus" in output
+    assert f"/site.jar,{ocellus.jar()} the file is empty" in output
 
 
 def test_a_running_session_takes_a_setting_that_spark_does_not_list(spark):

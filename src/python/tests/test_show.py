@@ -92,3 +92,10 @@ def test_compare_draws_a_grid_and_outside_a_notebook_names_its_page(spark, folde
     page.unlink()
     assert np.shape(counts) == (2, 3)
     assert (np.diff(counts, axis=0) < 0).all() and (np.diff(counts, axis=1) < 0).all()
+
+
+def test_an_empty_array_is_not_null_and_a_pandas_frame_is_named(cat):
+    df = cat.selectExpr("slice(array(content), 1, 0) AS none")
+    assert "[]" in cells(ocellus.to_html(df))[0][0]
+    with pytest.raises(TypeError, match="of pandas.* is no DataFrame of Spark's"):
+        ocellus.to_html(df.toPandas())
