@@ -10,18 +10,26 @@ import io.ocellus.image.Image;
 import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Runs;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What every decoder on the device is held to. */
 public final class DeviceDecodes {
   private DeviceDecodes() {}
 
-  /** All are decoded on the device, in every mode, and in colour as OpenCV does. */
+  /** All are decoded on the device, in every mode that suits them, and in colour as OpenCV does. */
   public static void assertSound(List<byte[]> files) {
     for (DecodeMode mode : DecodeMode.values()) {
       Runs.Results results = assertAsOnHost(files, mode);
+      long inColor =
+          IntStream.range(0, files.size())
+              .filter(
+                  i ->
+                      mode == DecodeMode.INDICES
+                          && String.valueOf(results.first(i)).endsWith("in colour"))
+              .count();
       assertThat(results.count(Counter.DECODED_ON_DEVICE))
           .as("on the device, in %s", mode)
-          .isEqualTo(files.size());
+          .isEqualTo(files.size() - inColor);
       for (int i = 0; mode == DecodeMode.COLOR && i < files.size(); i++) {
         assertSame(results.first(i), OpenCv.decode(files.get(i), IMREAD_COLOR), "file " + i);
       }

@@ -80,7 +80,7 @@ class FunctionsTest {
           img_warp_affine(FIVE, array(1, 0, 0, 0, 1, nullif(id, 1)), 2, 2)     |
           hex(img_warp_affine(FIVE, array(array(1, 0, id), array(0, 1, 0)), 3, 1).data) | 000A32
           img_combine(img_convert(FIVE, 'u16', 257), img_convert(FIVE, 'u16', 257), 'multiply', 9).data = unhex(repeat('FF', 10)) | true
-          img_error(img_stats(X'01').mean + 1)                                 | the file is not a JPEG, PNG, WebP, TIFF, GIF, BMP or PNM
+          img_error(img_stats(X'01').mean + 1)                                 | the file is not a JPEG, PNG, WebP, TIFF, GIF, BMP, PNM, AVIF, HEIC or JPEG 2000
           img_error(img_canny(content, img_stats(X'').mean, 2))                | the file is empty
           img_error(img_pyr_down(try_img_decode(X'')))                         |
           img_error(img_encode(try_img(content), 'png1')) IS NULL              | false
@@ -132,7 +132,7 @@ class FunctionsTest {
           img_canny(content, 'low', 2)      | 'low' of img_canny is 'low', but must be a number
           img_canny(content, 1)             | img_canny(img, low, high, aperture=3, l2=false) cannot take 2 arguments
           img_canny(content, 1, high => 2)  | by position
-          img_decode(content, 'grey')       | must be a constant: 'color', 'gray' or 'unchanged'
+          img_decode(content, 'grey')       | must be a constant: 'color', 'gray', 'unchanged', 'bgra' or 'indices'
           try_img_decode(path)              | 'bytes' of try_img_decode is a column of STRING
           img_gaussian_pyramid(content, 0)  | from 1 to 32
           img_gaussian_pyramid(content, NULL) | from 1 to 32
