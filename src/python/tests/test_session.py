@@ -34,6 +34,8 @@ def test_a_session_without_the_jar_is_told_the_setting():
 
 
 def test_a_session_starts_quietly_and_fits_what_the_jvm_may_use(monkeypatch):
+    # This process's own session has set it.
+    monkeypatch.delenv("SPARK_DRIVER_MEMORY", raising=False)
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:MaxRAM=2g")
     output = python("import ocellus; print(ocellus.session().conf.get('spark.driver.memory'))")
     assert "1024m" in output and "replaced" not in output
