@@ -85,7 +85,9 @@ record CaughtColumns(LogicalPlan plan, Map<ExprId, Alias> values) {
           }
           Alias attempt =
               Projections.alias(
-                  new Attempt(column instanceof Alias alias ? alias.child() : (Expression) column),
+                  new Attempt(
+                      Attempt.Holds.BAD_IMAGES,
+                      column instanceof Alias alias ? alias.child() : (Expression) column),
                   "attempt",
                   NamedExpression.newExprId());
           values.put(

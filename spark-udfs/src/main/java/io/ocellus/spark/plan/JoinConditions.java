@@ -1,6 +1,7 @@
 package io.ocellus.spark.plan;
 
 import io.ocellus.spark.interop.Seqs;
+import io.ocellus.spark.sql.Attempt;
 import io.ocellus.spark.sql.Chains;
 import io.ocellus.spark.sql.ColumnTypes;
 import java.util.ArrayList;
@@ -114,11 +115,19 @@ final class JoinConditions {
     }
 
     private Expression asColumn(Expression expression) {
-      return ValueOrFailure.checked(
+      Attribute attempt =
           columns
               .computeIfAbsent(
-                  expression.canonicalized(), unused -> ValueOrFailure.column(expression))
-              .toAttribute());
+                  expression.canonicalized(),
+                  unused ->
+                      Projections.alias(
+                          new Attempt(Attempt.Holds.ANY_FAILURE, expression),
+                          "outcome",
+                          NamedExpression.newExprId()))
+              .toAttribute();
+      return new ValueOrThrow(
+          new GetStructField(attempt, 0, Option.empty()),
+          new GetStructField(attempt, 1, Option.empty()));
     }
 
     LogicalPlan plan() {

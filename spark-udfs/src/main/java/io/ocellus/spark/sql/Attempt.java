@@ -10,8 +10,14 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** An expression's value, or else the failure of an image function in it. */
+/** An expression's value and its failure, as one column. */
 public final class Attempt extends Interpreted {
+
+  /** The failures that go into the column. Any other is thrown. */
+  public enum Holds {
+    BAD_IMAGES,
+    ANY_FAILURE
+  }
 
   /** The value in a column of attempts. It fails as the attempted expression did. */
   public static final class Result extends GraphExpression {
@@ -34,8 +40,15 @@ public final class Attempt extends Interpreted {
     }
   }
 
-  public Attempt(Expression child) {
-    super(child);
+  private final Holds holds;
+
+  public Attempt(Holds holds, Expression child) {
+    super(holds, child);
+    this.holds = holds;
+  }
+
+  Holds holds() {
+    return holds;
   }
 
   @Override
@@ -48,7 +61,10 @@ public final class Attempt extends Interpreted {
     @Nullable Object[] outcome = new Object[2];
     try {
       outcome[0] = child().eval(row);
-    } catch (ImageException e) {
+    } catch (Exception e) {
+      if (holds == Holds.BAD_IMAGES && !(e instanceof ImageException)) {
+        throw e;
+      }
       outcome[1] = Thrown.store(e);
     }
     return new GenericInternalRow(outcome);

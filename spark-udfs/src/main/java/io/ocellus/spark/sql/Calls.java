@@ -30,7 +30,8 @@ public final class Calls {
 
   /** Whether it must see the failures of the image functions inside it. */
   public static boolean isCatch(Expression expression) {
-    return expression instanceof CatchFailure || expression instanceof Attempt;
+    return expression instanceof CatchFailure
+        || (expression instanceof Attempt attempt && attempt.holds() == Attempt.Holds.BAD_IMAGES);
   }
 
   public static boolean isTry(Expression expression) {
