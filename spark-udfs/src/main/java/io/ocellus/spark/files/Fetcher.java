@@ -10,21 +10,13 @@ import java.io.UncheckedIOException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import org.apache.spark.util.ThreadUtils;
 
 /** The worker of {@code img_read}. A file is looked up first, since its length tells if it fits. */
 public final class Fetcher implements BatchFunction.Worker {
   private final Stores stores;
-
-  /** The task's own threads inherit its user and its class loader. */
-  private final ExecutorService threads = ThreadUtils.newDaemonCachedThreadPool("ocellus-request");
-
+  private final RequestThreads threads = new RequestThreads();
   private final Set<Heap.Loan> loans = ConcurrentHashMap.newKeySet();
-  private final Semaphore ended = new Semaphore(0);
-  private int started;
   private int width = 1;
 
   public Fetcher(Stores stores) {
@@ -55,22 +47,18 @@ public final class Fetcher implements BatchFunction.Worker {
 
   @Override
   public void close() {
-    threads.shutdown();
-    ended.acquireUninterruptibly(started);
+    threads.close();
     loans.forEach(Heap.Loan::close);
   }
 
   private CompletableFuture<Answer> start(Supplier<Answer> request) {
     CompletableFuture<Answer> answer = new CompletableFuture<>();
-    started++;
-    threads.execute(
+    threads.start(
         () -> {
           try {
             answer.complete(request.get());
           } catch (Throwable e) {
             answer.completeExceptionally(e);
-          } finally {
-            ended.release();
           }
         });
     return answer;

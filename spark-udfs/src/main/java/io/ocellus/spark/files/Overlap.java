@@ -7,11 +7,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.Semaphore;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.util.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's requests to a store: several are under way, and their results come in order. */
@@ -21,9 +18,7 @@ public final class Overlap<T extends @Nullable Object> implements AutoCloseable 
 
   private final int mostRequests;
   private final Deque<Request<T>> requests = new ArrayDeque<>();
-  private final Semaphore ended = new Semaphore(0);
-  private @Nullable ExecutorService threads;
-  private int started;
+  private final RequestThreads threads = new RequestThreads();
 
   /** It starts low and grows, so that a query with a limit reads little. */
   private int width = 2;
@@ -53,7 +48,7 @@ public final class Overlap<T extends @Nullable Object> implements AutoCloseable 
         mostRequests > 1 && requests.size() < width ? Heap.lendForReadingAhead(bytes) : null;
     if (loan != null) {
       requests.addLast(new Request<>(result, loan));
-      start(result);
+      threads.start(result);
       return true;
     }
     if (!requests.isEmpty()) {
@@ -84,35 +79,17 @@ public final class Overlap<T extends @Nullable Object> implements AutoCloseable 
     }
   }
 
-  /** Waits for all requests, so that none changes the store after its task has ended. */
+  /** Waits for all requests. */
   @Override
   public void close() {
-    ended.acquireUninterruptibly(started);
-    started = 0;
+    threads.close();
     requests.forEach(Overlap::release);
     requests.clear();
-    if (threads != null) {
-      threads.shutdown();
-      threads = null;
-    }
   }
 
   private static void release(Request<?> request) {
     if (request.loan() != null) {
       request.loan().close();
     }
-  }
-
-  private void start(Runnable request) {
-    if (threads == null) {
-      // The task's own threads inherit its user and its class loader.
-      threads = ThreadUtils.newDaemonCachedThreadPool("ocellus-request");
-    }
-    threads.execute(
-        () -> {
-          request.run();
-          ended.release();
-        });
-    started++;
   }
 }
