@@ -42,7 +42,6 @@ final class Batcher {
   private final Gate gate;
   private final PixelLimit limit;
   private final long batchBytes;
-
   private final long launchSteps;
   private final Tables tables = new Tables();
 
@@ -63,7 +62,6 @@ final class Batcher {
     this.gate = gate;
     this.limit = new PixelLimit(options.maxPixels());
     this.batchBytes = Math.min(options.batchBytes(), Integer.MAX_VALUE);
-
     this.mostDeviceBytes = batchBytes * DEVICE_BYTES_PER_HOST_BYTE;
   }
 

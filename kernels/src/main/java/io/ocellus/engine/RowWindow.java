@@ -24,11 +24,15 @@ final class RowWindow<T> {
     final Frame<RowState> frame;
     final @Nullable Object[] inputs;
 
+    /** Of the shared inputs. */
+    final long bytes;
+
     /** Its rows in the window, and one more while further rows may join it. */
     int holders = 1;
 
-    Group(Frame<RowState> frame, @Nullable Object[] inputs) {
+    Group(Frame<RowState> frame, @Nullable Object[] inputs, long bytes) {
       this.frame = frame;
+      this.bytes = bytes;
       this.inputs = inputs;
     }
   }
@@ -166,11 +170,11 @@ final class RowWindow<T> {
   }
 
   private void add(Row<T> row) {
-    Frame<RowState> shared = graph.sharedInputs().length == 0 ? null : join(row.values()).frame;
+    Group joined = graph.sharedInputs().length == 0 ? null : join(row.values());
+    Frame<RowState> shared = joined == null ? null : joined.frame;
     RowState common = shared == null ? null : shared.owner();
     RowState state =
-        new RowState(
-            row.bytes() - (common == null ? 0 : sharedBytes(row.values())), common, this::count);
+        new RowState(row.bytes() - (joined == null ? 0 : joined.bytes), common, this::count);
     entries.addLast(
         new Entry<>(row, Frame.row(graph, rowsRead++, row.values(), state, agenda, shared), group));
   }
@@ -185,14 +189,11 @@ final class RowWindow<T> {
       return last;
     }
     leave(last);
-    RowState state = new RowState(sharedBytes(inputs), null, this::count);
-    group = new Group(Frame.shared(graph, rowsRead, inputs, state, agenda), inputs);
+    long sharedBytes = HeapNeed.bytes(Arrays.stream(positions).mapToObj(i -> inputs[i]).toArray());
+    RowState state = new RowState(sharedBytes, null, this::count);
+    group = new Group(Frame.shared(graph, rowsRead, inputs, state, agenda), inputs, sharedBytes);
     group.holders++;
     return group;
-  }
-
-  private long sharedBytes(@Nullable Object[] inputs) {
-    return HeapNeed.bytes(Arrays.stream(graph.sharedInputs()).mapToObj(i -> inputs[i]).toArray());
   }
 
   private void count(long change) {
