@@ -169,6 +169,13 @@ class FalseSuccessTest {
     assertThat(files(work.resolve("out"))).hasSize(7);
   }
 
+  @Test
+  void aColumnNamedForANewerFormatKeepsTheNamesThatStoredOutputsHave() throws IOException {
+    Dataset<Row> photo = spark.table("photos").where("id = 1").withColumnRenamed("id", "key");
+    writer(photo, "content AS jfif", "img_fit(content, 8, 8) AS avif").save();
+    assertThat(files(work.resolve("out"))).containsExactly("1.avif.png", "1.jfif.jpg", "_SUCCESS");
+  }
+
   private DataFrameReader reader() {
     return spark.read().format("ocellus");
   }

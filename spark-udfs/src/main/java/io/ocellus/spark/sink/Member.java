@@ -39,6 +39,10 @@ public record Member(String name, Naming naming, String column, @Nullable DataTy
   /** Stands in for an empty name where that would replace one of a sample's files. */
   private static final String RESULT = ".result";
 
+  /** Stored outputs have a second extension after these, and a resumed write must fit them. */
+  private static final Set<String> NO_EXTENSIONS =
+      Set.of("avif", "heic", "heif", "j2k", "jfif", "jp2");
+
   private Member(String name, Naming naming, String column) {
     this(name, naming, column, null);
   }
@@ -67,7 +71,9 @@ public record Member(String name, Naming naming, String column, @Nullable DataTy
   }
 
   public static boolean isExtension(String name) {
-    return Kind.of("x." + name) == Kind.SIDECAR || Kind.isImageExtension(Kind.extension(name));
+    String extension = Kind.extension(name);
+    return Kind.of("x." + name) == Kind.SIDECAR
+        || (Kind.isImageExtension(extension) && !NO_EXTENSIONS.contains(extension));
   }
 
   /** Whether values of this type are files already, or become files by being encoded. */

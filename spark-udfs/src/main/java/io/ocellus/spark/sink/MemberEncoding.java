@@ -38,7 +38,7 @@ public record MemberEncoding(Format format, int quality) {
     }
     return switch (Kind.extension(member.name())) {
       case "png" -> format == Format.PNG1 ? format : Format.PNG;
-      case "jpg", "jpeg", "jfif" -> Format.JPEG;
+      case "jpg", "jpeg" -> Format.JPEG;
       case "webp" -> Format.WEBP;
       case "tif", "tiff" -> Format.TIFF;
       default ->
