@@ -18,3 +18,10 @@ dependencies:
   - grpcio
   - grpcio-status
   - zstandard
+  # Models, and their own pipelines as the oracle.
+  - pytorch-cpu
+  - torchvision
+  - timm
+  - transformers
+  - onnx
+  - onnxruntime

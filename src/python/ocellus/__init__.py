@@ -1,12 +1,14 @@
 """GPU image processing for PySpark, with OpenCV's pixels.
 
-The column functions are in `ocellus.functions`, and the ML stage is in `ocellus.ml`.
+The column functions are in `ocellus.functions`, pretrained models are in `ocellus.models`, and the
+ML stage is in `ocellus.ml`.
 """
 
-from ocellus import functions
+from ocellus import functions, models
 from ocellus._arrays import IMAGE, from_numpy, to_numpy, to_pil
 from ocellus._compare import compare
 from ocellus._launch import jar
+from ocellus._model import model
 from ocellus._session import register, register_kernel, session
 from ocellus._show import show, to_html
 
@@ -16,6 +18,8 @@ __all__ = [
     "from_numpy",
     "functions",
     "jar",
+    "model",
+    "models",
     "register",
     "register_kernel",
     "session",

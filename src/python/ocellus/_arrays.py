@@ -19,20 +19,23 @@ IMAGE = StructType(
 # By OpenCV's number for each depth.
 DEPTHS = {0: "u1", 2: "<u2", 3: "<i2", 5: "<f4"}
 
+TENSOR_TYPES = {"f32": "<f4", "f16": "<f2", "bf16": "<u2", "u8": "u1"}
+
 Order = Literal["bgr", "rgb"]
 
 
 def is_image(value: Any) -> bool:
-    """Collected, an image is a Row; in pandas it is a dict, or a frame's row."""
-    has_names = isinstance(value, Row) or hasattr(value, "keys")
-    return has_names and all(name in value for name in IMAGE.names)
+    return _has_fields(value, IMAGE.names)
 
 
 def to_numpy(image: Row, order: Order = "bgr") -> NDArray[Any]:
     """An array as cv2 gives it: (height, width, channels), or (height, width) for one channel.
 
     With `order="rgb"`, an image of three or four channels has red first. Alpha stays last.
+    A tensor keeps its shape and its order. NumPy has no bf16, so that becomes float32.
     """
+    if _has_fields(image, ["shape", "data"]):
+        return _tensor(image)
     if image is not None and not is_image(image):
         raise TypeError(
             f"this {type(image).__name__} is no image. Take a row's image column, "
@@ -49,6 +52,8 @@ def to_numpy(image: Row, order: Order = "bgr") -> NDArray[Any]:
 
 def to_pil(image: Row) -> Image.Image:
     """Gray of any depth, or RGB or RGBA from three or four channels of u8."""
+    if _has_fields(image, ["shape", "data"]):
+        raise TypeError("a tensor is no image; use to_numpy")
     pixels = to_numpy(image, "rgb")
     if pixels.ndim == 3 and (pixels.dtype != np.uint8 or pixels.shape[2] not in (3, 4)):
         raise ValueError(
@@ -75,6 +80,23 @@ def from_numpy(pixels: NDArray[Any], order: Order = "bgr", origin: str | None = 
     height, width, channels = pixels.shape
     mode = codes[0] + 8 * (channels - 1)
     return Row(*IMAGE.names)(origin, height, width, channels, mode, pixels.tobytes())
+
+
+def _has_fields(value: Any, names: list[str]) -> bool:
+    """Collected, a struct is a Row; in pandas it is a dict, or a frame's row."""
+    has_names = isinstance(value, Row) or hasattr(value, "keys")
+    return has_names and all(name in value for name in names)
+
+
+def _tensor(tensor: Row) -> NDArray[Any]:
+    if tensor["data"] is None:
+        raise ValueError("the tensor is NULL")
+    if "type" not in tensor:
+        return np.array(tensor["data"], np.float32).reshape(tensor["shape"])
+    numbers = np.frombuffer(tensor["data"], TENSOR_TYPES[tensor["type"]]).reshape(tensor["shape"])
+    if tensor["type"] == "bf16":
+        return (numbers.astype(np.uint32) << 16).view(np.float32)
+    return numbers.copy()
 
 
 def _reordered(pixels: NDArray[Any], order: Order) -> NDArray[Any]:

@@ -948,16 +948,19 @@ def to_tensor(
     std: float | Sequence[float] = 1,
     layout: str = "chw",
     order: str = "rgb",
+    type: str = "f32",
 ) -> Column:
     """`struct<shape, data>` of the floats `(v / 255 - mean) / std`, from u8. Arrays of means and
     deviations are in the order of the output. `rgb` reorders 3 or 4 channels, and no other
-    count.
+    count. The other types give `struct<shape, data, type>`, whose data is little-endian
+    bytes: `f16` and `bf16` are the nearest to `f32`, and `u8` is not scaled.
 
     img: an image, or a file's bytes
     mean: a constant: a number, or an array of one for each channel
     std: a constant: a number, or an array of one for each channel
     layout: a constant: 'chw' or 'hwc'
     order: a constant: 'rgb' or 'bgr'
+    type: a constant: 'f32', 'f16', 'bf16' or 'u8'
     """
     return call_function(
         "img_to_tensor",
@@ -966,6 +969,7 @@ def to_tensor(
         constant(std),
         constant(layout),
         constant(order),
+        constant(type),
     )
 
 

@@ -11,6 +11,7 @@ import io.ocellus.ops.encode.EncodePng;
 import io.ocellus.ops.encode.EncodeTiff;
 import io.ocellus.ops.encode.ToTensor;
 import io.ocellus.ops.stats.Preview;
+import io.ocellus.value.Precision;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +27,9 @@ record HostBench(Photos photos, PrintWriter out) {
     time("Canny", gray, running(Workloads.cannyToBits()));
     time("pyrDown", gray, running(Workloads.pyrDown()));
     time(
-        "img_to_tensor of gray", gray, new ToTensor(List.of(0.5), List.of(0.25), true, true)::read);
+        "img_to_tensor of gray",
+        gray,
+        new ToTensor(List.of(0.5), List.of(0.25), true, true, Precision.F32)::read);
     time("img_preview of gray", gray, new Preview(160)::read);
     time("gray to jpeg", gray, new EncodeJpeg(95)::read);
     time("gray to tiff", gray, new EncodeTiff()::read);

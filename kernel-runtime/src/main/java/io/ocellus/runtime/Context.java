@@ -118,6 +118,11 @@ public final class Context {
     return new DeviceBuffer(this, CL.CL_MEM_READ_WRITE, bytes);
   }
 
+  /** Likewise, of memory on this card that another process has exported. */
+  public DeviceBuffer share(Descriptor exported, long bytes) {
+    return new DeviceBuffer(this, exported, bytes);
+  }
+
   /** A lane for one task, of a new context if this one is retired. Closing it hands it back. */
   public Lane leaseLane() {
     synchronized (this) {

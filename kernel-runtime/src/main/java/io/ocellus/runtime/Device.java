@@ -39,6 +39,16 @@ public final class Device {
     return (bits & CL.CL_DEVICE_TYPE_GPU) != 0 ? Type.GPU : Type.OTHER;
   }
 
+  public boolean isNvidias() {
+    return Info.int32(CALL, info(CL.CL_DEVICE_VENDOR_ID)) == GpuVendor.NVIDIA.id();
+  }
+
+  /** Whether its driver can use memory that another process has exported. */
+  public boolean importsMemory() {
+    return Info.text(CALL, info(CL.CL_DEVICE_EXTENSIONS))
+        .contains("cl_khr_external_memory_opaque_fd");
+  }
+
   public String name() {
     return Info.text(CALL, info(CL.CL_DEVICE_NAME));
   }

@@ -4,7 +4,7 @@ import static io.ocellus.runtime.OpenClException.check;
 import static io.ocellus.runtime.OpenClException.created;
 
 import java.lang.reflect.Method;
-import java.util.Objects;
+import java.nio.ByteBuffer;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -35,15 +35,25 @@ public final class Queue implements AutoCloseable {
   /** Copies to the device. The caller closes the event, and keeps both buffers until it ends. */
   public Event upload(
       PinnedBuffer from, long fromOffset, DeviceBuffer to, long toOffset, long bytes) {
+    return upload(part(from, fromOffset, bytes), to, toOffset);
+  }
+
+  /** Likewise, all of any direct buffer. */
+  public Event upload(ByteBuffer from, DeviceBuffer to, long toOffset) {
     Faults.at(Faults.Call.WRITE);
-    return transfer(WRITE, to, toOffset, from, fromOffset, bytes);
+    return transfer(WRITE, to, toOffset, from);
   }
 
   /** Copies from the device. The caller closes the event, and keeps both buffers until it ends. */
   public Event download(
       DeviceBuffer from, long fromOffset, PinnedBuffer to, long toOffset, long bytes) {
+    return download(from, fromOffset, part(to, toOffset, bytes));
+  }
+
+  /** Likewise, to all of any direct buffer. */
+  public Event download(DeviceBuffer from, long fromOffset, ByteBuffer to) {
     Faults.at(Faults.Call.READ);
-    return transfer(READ, from, fromOffset, to, toOffset, bytes);
+    return transfer(READ, from, fromOffset, to);
   }
 
   /**
@@ -80,15 +90,13 @@ public final class Queue implements AutoCloseable {
     return handle;
   }
 
-  private Event transfer(
-      Method method,
-      DeviceBuffer device,
-      long deviceOffset,
-      PinnedBuffer host,
-      long hostOffset,
-      long bytes) {
-    Objects.checkFromIndexSize(hostOffset, bytes, host.bytes());
-    Pointer pointer = Pointer.to(host.memory()).withByteOffset(hostOffset);
+  private static ByteBuffer part(PinnedBuffer pinned, long offset, long bytes) {
+    return pinned.memory().slice(Math.toIntExact(offset), Math.toIntExact(bytes));
+  }
+
+  private Event transfer(Method method, DeviceBuffer device, long deviceOffset, ByteBuffer host) {
+    Pointer pointer = Pointer.to(host);
+    long bytes = host.capacity();
     cl_event event = new cl_event();
     Object code;
     try {

@@ -31,7 +31,7 @@ final class DeviceRun<T> implements Run<T> {
     DeviceChoice choice = engine.options().device();
     this.engine = engine;
     this.hasUserCode = graph.hasUserCode();
-    this.window = new RowWindow<>(graph, rows, expectedRows);
+    this.window = new RowWindow<>(graph, rows, expectedRows, engine.card().device());
     this.java = java;
     this.forJava = new JavaQueue(choice, java.counts());
     this.batcher = new Batcher(window, forJava, engine);

@@ -85,7 +85,8 @@ public final class Engine {
     if (card != null && usesOpenCl()) {
       return new DeviceRun<>(this, graph, java, rows, expectedRows);
     }
-    RowWindow<T> window = new RowWindow<>(graph, rows, expectedRows);
+    RowWindow<T> window =
+        new RowWindow<>(graph, rows, expectedRows, card == null ? null : card.device());
     if (options.device() == DeviceChoice.JAVA) {
       return new HostRun<>(window, java, null);
     }
@@ -105,7 +106,7 @@ public final class Engine {
     InJava java =
         new InJava(new PixelLimit(maxPixels), new Admission(heap, (counter, amount) -> {}));
     RowWindow<Graph> window =
-        new RowWindow<>(graph, List.of(new Row<>(graph, 0, inputs)).iterator(), 1);
+        new RowWindow<>(graph, List.of(new Row<>(graph, 0, inputs)).iterator(), 1, null);
     try (Run<Graph> run = new HostRun<>(window, java, null)) {
       return run.next().values();
     }

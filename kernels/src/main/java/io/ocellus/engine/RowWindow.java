@@ -5,6 +5,7 @@ import io.ocellus.graph.Frame;
 import io.ocellus.graph.Graph;
 import io.ocellus.image.Heap;
 import io.ocellus.image.Image;
+import io.ocellus.runtime.Device;
 import io.ocellus.schedule.HeapNeed;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -43,7 +44,7 @@ final class RowWindow<T> {
   private final long expectedRows;
   private final Iterator<Row<T>> source;
   private final Agenda<RowState> agenda = new Agenda<>();
-  private final Workers workers = new Workers(agenda.questions());
+  private final Workers workers;
   private final Deque<Entry<T>> entries = new ArrayDeque<>();
   private @Nullable Group group;
   private @Nullable Exception sourceFailure;
@@ -51,8 +52,9 @@ final class RowWindow<T> {
   private long rowsRead;
   private long bytes;
 
-  RowWindow(Graph graph, Iterator<Row<T>> source, long expectedRows) {
+  RowWindow(Graph graph, Iterator<Row<T>> source, long expectedRows, @Nullable Device card) {
     this.graph = graph;
+    this.workers = new Workers(agenda.questions(), card);
     this.expectedRows = expectedRows;
     this.source = source;
   }
@@ -61,7 +63,10 @@ final class RowWindow<T> {
   static RowWindow<Graph> ofAll(Graph graph, List<@Nullable Object[]> rows) {
     RowWindow<Graph> window =
         new RowWindow<>(
-            graph, rows.stream().map(row -> new Row<>(graph, 0, row)).iterator(), rows.size());
+            graph,
+            rows.stream().map(row -> new Row<>(graph, 0, row)).iterator(),
+            rows.size(),
+            null);
     rows.forEach(row -> window.read());
     return window;
   }

@@ -4,6 +4,7 @@ import io.ocellus.graph.BatchFunction;
 import io.ocellus.graph.BatchFunction.Answer;
 import io.ocellus.graph.BatchFunction.Worker;
 import io.ocellus.graph.Question;
+import io.ocellus.runtime.Device;
 import io.ocellus.schedule.HeapNeed;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ final class Workers implements AutoCloseable {
   private record Asked(Worker worker, Object value) {}
 
   private final Queue<Question<RowState>> unsent;
+  private final @Nullable Device card;
   private final Map<BatchFunction, Worker> workers = new HashMap<>();
   private final Map<Worker, Integer> loads = new HashMap<>();
 
@@ -52,8 +54,9 @@ final class Workers implements AutoCloseable {
   private Map<Asked, Request> ofRowBefore = Map.of();
   private long row;
 
-  Workers(Queue<Question<RowState>> unsent) {
+  Workers(Queue<Question<RowState>> unsent, @Nullable Device card) {
     this.unsent = unsent;
+    this.card = card;
   }
 
   /** Whether another row's question would have to wait. */
@@ -66,7 +69,8 @@ final class Workers implements AutoCloseable {
   void send(long firstRow) {
     while (!unsent.isEmpty()) {
       Question<RowState> question = unsent.element();
-      Worker worker = workers.computeIfAbsent(question.function(), BatchFunction::start);
+      Worker worker =
+          workers.computeIfAbsent(question.function(), function -> function.start(card));
       if (question.frame().row() != row) {
         row = question.frame().row();
         ofRowBefore = ofRow;

@@ -3,6 +3,7 @@ package io.ocellus.function;
 import io.ocellus.value.Type;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,13 @@ public record FunctionSpec(
     String example,
     List<String> benchmarks,
     @Nullable Body body) {
-  /** What a call with sound arguments adds to a graph. */
-  public record Body(Type type, Function<Arguments, Symbol> lowering) {}
+  /**
+   * What a call with sound arguments adds to a graph.
+   *
+   * @param type from a look-up of the call's words, by their parameters' names
+   */
+  public record Body(
+      Function<UnaryOperator<String>, Type> type, Function<Arguments, Symbol> lowering) {}
 
   /** All are made from a column {@code file}. */
   public static final List<String> BENCHMARK_COLUMNS =
@@ -55,8 +61,17 @@ public record FunctionSpec(
   }
 
   public FunctionSpec gives(Type type, Function<Arguments, Symbol> lowering) {
-    return new FunctionSpec(
-        name, family, parameters, summary, example, benchmarks, new Body(type, lowering));
+    return with(new Body(words -> type, lowering));
+  }
+
+  /** For a function whose type follows from one of its words. */
+  public FunctionSpec gives(
+      String parameter, Function<String, Type> type, Function<Arguments, Symbol> lowering) {
+    return with(new Body(words -> type.apply(words.apply(parameter)), lowering));
+  }
+
+  private FunctionSpec with(Body given) {
+    return new FunctionSpec(name, family, parameters, summary, example, benchmarks, given);
   }
 
   public String signature() {

@@ -1,5 +1,6 @@
 package io.ocellus.graph;
 
+import io.ocellus.runtime.Device;
 import io.ocellus.value.Type;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +10,20 @@ import org.jspecify.annotations.Nullable;
  * frame waits for its answer while the others go on. Neighbours with equal values share one.
  */
 public non-sealed interface BatchFunction extends Operation {
+  /** The status of an answer to a {@link Held} value that was gone. That is then made again. */
+  Object LOST = new Object();
+
+  /** For a tensor, the worker is given a {@link Held}. */
   Type takes();
 
   Type gives();
 
-  /** For one run, which closes it. */
-  Worker start();
+  /**
+   * For one run, which closes it.
+   *
+   * @param card the run's, if it has one
+   */
+  Worker start(@Nullable Device card);
 
   /** Only the run's thread calls it. */
   interface Worker extends AutoCloseable {

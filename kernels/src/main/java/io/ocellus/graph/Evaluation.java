@@ -141,12 +141,15 @@ final class Evaluation<O> {
       return call(function, inputs);
     }
     if (operation instanceof BatchFunction function) {
-      return given(
-          certain(inputs[0]),
-          value -> {
-            frame.ask(node, function, value);
-            return PENDING;
-          });
+      // Its input may have been evicted since, and need not be made again.
+      return frame.get(node) == Frame.ASKED
+          ? PENDING
+          : given(
+              certain(inputs[0]),
+              value -> {
+                frame.ask(node, function, value);
+                return PENDING;
+              });
     }
     if (operation instanceof ValueOperator operator) {
       return given(

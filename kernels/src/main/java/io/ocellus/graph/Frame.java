@@ -116,7 +116,7 @@ public final class Frame<O> implements Comparable<Frame<O>> {
     return outputs;
   }
 
-  /** How often inner frames have found that an image which it kept for them was gone. */
+  /** How often inner frames or workers have found that an image which it kept for them was gone. */
   public int losses() {
     return losses;
   }
@@ -203,6 +203,13 @@ public final class Frame<O> implements Comparable<Frame<O>> {
       set(node, ASKED);
       agenda.questions().add(new Question<>(this, node, function, value));
     }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Of a marker.
+  void answer(int node, @Nullable Object status) {
+    losses += status == BatchFunction.LOST ? 1 : 0;
+    set(node, status == BatchFunction.LOST ? UNKNOWN : status);
+    wake();
   }
 
   void request(int node, Frame<O> waiter, boolean isLost) {

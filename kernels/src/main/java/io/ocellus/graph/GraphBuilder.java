@@ -92,7 +92,9 @@ public final class GraphBuilder {
 
   /** What the function's worker answers to the value. */
   public int ask(BatchFunction function, int value) {
-    return add(function, function.gives(), onHost(value, classOf(function.takes())));
+    boolean isHeld = function.takes() == Type.Pixels.TENSOR && types.get(value) == function.takes();
+    return add(
+        function, function.gives(), isHeld ? value : onHost(value, classOf(function.takes())));
   }
 
   /** The image, if its shape passes. */
@@ -221,6 +223,9 @@ public final class GraphBuilder {
   private static Class<?> classOf(Type type) {
     if (type instanceof Type.Scalar) {
       return type == Type.Scalar.TEXT ? String.class : Number.class;
+    }
+    if (type instanceof Type.Pixels) {
+      return Held.class;
     }
     if (type instanceof Type.Struct) {
       return Composite.class;

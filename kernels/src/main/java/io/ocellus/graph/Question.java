@@ -6,8 +6,7 @@ import org.jspecify.annotations.Nullable;
 public record Question<O>(Frame<O> frame, int node, BatchFunction function, Object value) {
   public void answer(@Nullable Object status) {
     if (!frame.isDone()) {
-      frame.set(node, status);
-      frame.wake();
+      frame.answer(node, status);
     }
   }
 }

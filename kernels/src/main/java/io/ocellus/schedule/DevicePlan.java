@@ -7,6 +7,7 @@ import io.ocellus.device.Recorder;
 import io.ocellus.device.Span;
 import io.ocellus.device.Work;
 import io.ocellus.graph.Held;
+import io.ocellus.graph.Loan;
 import io.ocellus.graph.Operator;
 import io.ocellus.graph.Promise;
 import io.ocellus.graph.StoredImage;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** All that one stage needs on the device: its memory, its uploads and its launches. */
 public final class DevicePlan extends Plan implements Recorder {
@@ -42,6 +44,15 @@ public final class DevicePlan extends Plan implements Recorder {
     @Override
     public void release() {
       block.release();
+    }
+
+    @Override
+    public @Nullable Loan lend() {
+      Arena arena = block.arena;
+      return arena == null || !arena.use()
+          ? null
+          : new Loan.OnDevice(
+              arena.buffer(), block.position + plane.span().offset(), arena::endUse);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.ocellus.schedule;
 
 import io.ocellus.graph.Held;
+import io.ocellus.graph.Loan;
 import io.ocellus.graph.Operator;
 import io.ocellus.graph.Promise;
 import io.ocellus.graph.StoredImage;
@@ -55,6 +56,11 @@ public final class HostPlan extends Plan {
     @Override
     public void release() {
       image = null;
+    }
+
+    @Override
+    public @Nullable Loan lend() {
+      return image == null ? null : new Loan.OnHost(image.data());
     }
   }
 

@@ -10,7 +10,9 @@ public sealed interface Type {
   enum Pixels implements Type {
     IMAGE,
     /** One bit a pixel. Users see it as an image of 0 and 255. */
-    MASK
+    MASK,
+    /** A model's input. It is held as an image is, but has no padding between its lines. */
+    TENSOR
   }
 
   /** A boxed number or a {@code String}. */
@@ -41,7 +43,6 @@ public sealed interface Type {
   Type IMAGE = Pixels.IMAGE;
   Type MASK = Pixels.MASK;
   Type BYTES = new Host(byte[].class);
-  Type TENSOR = new Host(Tensor.class);
 
   /** A spliced {@code NumberArray}. */
   Type NUMBERS = new ListOf(Scalar.DOUBLE);

@@ -23,6 +23,7 @@ import io.ocellus.runtime.Device;
 import io.ocellus.runtime.Devices;
 import io.ocellus.runtime.Faults;
 import io.ocellus.testing.Runs;
+import io.ocellus.value.Precision;
 import io.ocellus.value.Tensor;
 import io.ocellus.value.Type;
 import java.io.IOException;
@@ -55,7 +56,7 @@ class BatchFunctionTest {
       UnaryOperator<Object> function)
       implements BatchFunction, BatchFunction.Worker {
     @Override
-    public Worker start() {
+    public Worker start(Device card) {
       return this;
     }
 
@@ -185,14 +186,17 @@ class BatchFunctionTest {
   void aWorkerTakesTensorsAndAnEdgeOfAnotherTypeIsRefused() {
     Outside model =
         new Outside(
-            Type.TENSOR,
+            Tensor.FIELDS,
             Type.Scalar.FLOAT,
             tensor -> after(1),
             value -> ((Tensor) value).data().memory()[((Tensor) value).data().start()]);
     GraphBuilder graph = new GraphBuilder();
     int image = graph.image(new Load(), graph.input(0));
     graph.output(
-        graph.ask(model, graph.read(new ToTensor(List.of(0.0), List.of(1.0), true, true), image)));
+        graph.ask(
+            model,
+            graph.read(
+                new ToTensor(List.of(0.0), List.of(1.0), true, true, Precision.F32), image)));
     for (DeviceChoice device : Runs.DEVICES) {
       assertThat(
               Runs.run(device, graph.build(), Runs.rowsOf(List.of(filled(51), filled(255)))).rows())
@@ -201,7 +205,7 @@ class BatchFunctionTest {
     }
 
     assertThatThrownBy(() -> graph.ask(model, graph.shape(image)))
-        .hasMessageContainingAll("Tensor", "Shape");
+        .hasMessageContainingAll("Composite", "Shape");
     assertThatThrownBy(() -> Decode.of(graph, graph.constant(7), DecodeMode.GRAY))
         .hasMessageContainingAll("byte[]", "Integer");
   }

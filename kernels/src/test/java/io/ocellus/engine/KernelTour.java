@@ -33,6 +33,8 @@ import io.ocellus.ops.window.MedianBlur;
 import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import io.ocellus.testing.Runs;
+import io.ocellus.value.BinaryTensor;
+import io.ocellus.value.Precision;
 import io.ocellus.value.Tensor;
 import java.io.File;
 import java.io.IOException;
@@ -262,9 +264,13 @@ final class KernelTour {
         Runs.reading(new EncodeJpeg(90)),
         Runs.rowsOf(List.of(small, gray, Pictures.waves(random, new Shape(321, 2, 3, Depth.U8)))));
     compare(Runs.reading(EncodePng.FULL_DEPTH), Runs.rowsOf(List.of(small, gray)));
-    compare(
-        Runs.reading(new ToTensor(List.of(0.5), List.of(0.2, 0.3, 0.4), true, true)),
-        Runs.rowsOf(List.of(small)));
+    for (ToTensor form :
+        List.of(
+            new ToTensor(List.of(0.5), List.of(0.2, 0.3, 0.4), true, true, Precision.F32),
+            new ToTensor(List.of(0.5), List.of(0.2), false, true, Precision.F16),
+            new ToTensor(List.of(0.0), List.of(1.0), true, false, Precision.U8))) {
+      compare(Runs.reading(form), Runs.rowsOf(List.of(small)));
+    }
   }
 
   private static void compare(Graph graph, List<Object[]> rows) {
@@ -282,6 +288,9 @@ final class KernelTour {
   private static Object comparable(Object output) {
     if (output instanceof Image image) {
       return image.data();
+    }
+    if (output instanceof BinaryTensor tensor) {
+      return tensor.data();
     }
     if (output instanceof Tensor tensor) {
       return tensor.data().memory();

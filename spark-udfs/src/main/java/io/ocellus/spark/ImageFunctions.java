@@ -864,6 +864,12 @@ public final class ImageFunctions {
     return call_function("img_to_tensor", img, lit(mean), lit(std), lit(layout), lit(order));
   }
 
+  public static Column img_to_tensor(
+      Column img, double[] mean, double[] std, String layout, String order, String type) {
+    return call_function(
+        "img_to_tensor", img, lit(mean), lit(std), lit(layout), lit(order), lit(type));
+  }
+
   public static Column img_acl_canny(Column img, Column low, Column high) {
     return call_function("img_acl_canny", img, low, high);
   }

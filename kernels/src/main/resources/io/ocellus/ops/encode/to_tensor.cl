@@ -1,6 +1,6 @@
 typedef struct {
   Plane source;
-  uint floats, tables, table_count, channels, channels_first, reorders;
+  uint numbers, tables, table_count, channels, channels_first, reorders, number_bytes;
 } Tensor;
 
 // The tensor as lines: of one channel's samples if the channels come first, else of all.
@@ -12,6 +12,10 @@ KERNEL(to_tensor) {
     const uint x = row.channels_first ? i : i / row.channels;
     const uint y = row.channels_first ? line - c * row.source.height : line;
     const uint level = LINE(uchar, row.source, y)[x * row.channels + (row.reorders && c < 3 ? 2 - c : c)];
-    AT(uint, row.floats)[line * across + i] = AT(uint, row.tables)[256 * min(c, row.table_count - 1) + level];
+    const uint bits = AT(uint, row.tables)[256 * min(c, row.table_count - 1) + level];
+    const uint place = line * across + i;
+    if (row.number_bytes == 4) AT(uint, row.numbers)[place] = bits;
+    else if (row.number_bytes == 2) AT(ushort, row.numbers)[place] = (ushort)bits;
+    else AT(uchar, row.numbers)[place] = (uchar)bits;
   }
 }

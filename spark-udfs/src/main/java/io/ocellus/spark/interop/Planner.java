@@ -2,6 +2,7 @@ package io.ocellus.spark.interop;
 
 import java.lang.reflect.Field;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.SparkSession;
@@ -30,21 +31,34 @@ public final class Planner {
     }
   }
 
-  /**
-   * Spark has no call for this, since it takes its checks from the extensions that a session starts
-   * with. A build of Spark that keeps them elsewhere goes without the check.
-   */
   public static void addCheck(SparkSession session, Function1<LogicalPlan, BoxedUnit> check) {
+    addToAnalyzer(session, "extendedCheckRules", Analyzer::extendedCheckRules, check);
+  }
+
+  /** The rule runs once, when all else is resolved. */
+  public static void addResolution(SparkSession session, Rule<LogicalPlan> rule) {
+    addToAnalyzer(session, "postHocResolutionRules", Analyzer::postHocResolutionRules, rule);
+  }
+
+  /**
+   * Spark has no call for this, since it takes these from the extensions that a session starts
+   * with. A build of Spark that keeps them elsewhere goes without ours.
+   */
+  private static <T> void addToAnalyzer(
+      SparkSession session,
+      String name,
+      Function<Analyzer, scala.collection.Seq<T>> present,
+      T ours) {
     Analyzer analyzer = session.sessionState().analyzer();
-    Field checks = FieldUtils.getField(analyzer.getClass(), "extendedCheckRules", true);
-    if (checks == null) {
+    Field list = FieldUtils.getField(analyzer.getClass(), name, true);
+    if (list == null) {
       return;
     }
     synchronized (analyzer) {
       try {
-        checks.set(analyzer, including(analyzer.extendedCheckRules(), check));
+        list.set(analyzer, including(present.apply(analyzer), ours));
       } catch (IllegalAccessException e) {
-        throw new LinkageError("cannot add a check to Spark's analyzer", e);
+        throw new LinkageError("cannot add a rule to Spark's analyzer", e);
       }
     }
   }

@@ -7,6 +7,7 @@ import io.ocellus.spark.interop.Planner;
 import io.ocellus.spark.sql.Callee;
 import io.ocellus.spark.sql.FunctionHelp;
 import io.ocellus.spark.sql.KindCheck;
+import io.ocellus.spark.sql.ResolveModels;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
@@ -28,6 +29,7 @@ public final class Registration {
               FunctionHelp.of(function),
               Callee.of(function.name())::call));
     }
+    extensions.injectPostHocResolutionRule(session -> new ResolveModels());
     extensions.injectCheckRule(session -> new KindCheck());
     // No hook reaches the optimizer's last batch, but a check rule runs before each optimization.
     extensions.injectCheckRule(
@@ -40,6 +42,7 @@ public final class Registration {
 
   public static void addFunctions(SparkSession spark) {
     Catalog.FUNCTIONS.forEach(function -> add(spark, Callee.of(function.name())));
+    Planner.addResolution(spark, new ResolveModels());
     Planner.addCheck(spark, new KindCheck());
     addRules(spark);
   }

@@ -3,6 +3,7 @@ package io.ocellus.spark.settings;
 import io.ocellus.engine.DeviceChoice;
 import io.ocellus.engine.EngineOptions;
 import io.ocellus.image.Require;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +48,15 @@ public enum Setting {
       "pinnedMemory",
       Setting.AUTO,
       "Likewise for page-locked host memory, which lies outside the heap. `auto` is 1/32 of the heap and at least"
-          + " 128 MiB, which is a third of Spark's default memory overhead.");
+          + " 128 MiB, which is a third of Spark's default memory overhead."),
+  MODEL_TIMEOUT(
+      "model.timeout",
+      "600s",
+      "How long a [model](models.md) may take to load, and for each batch. After that its process is ended, and the tasks fail."),
+  MODEL_ZERO_COPY(
+      "model.zeroCopy",
+      "true",
+      "Whether a model reads its tensors on an NVIDIA card, where they were made. With `false` they go through shared memory on the host.");
 
   public static final String PREFIX = "spark.ocellus.";
 
@@ -93,6 +102,19 @@ public enum Setting {
 
   public static long maxPixels(SQLConf conf) {
     return MAX_PIXELS.positive(conf, Long::parseLong, "a positive whole number");
+  }
+
+  public static Duration modelTimeout(SQLConf conf) {
+    return Duration.ofSeconds(
+        MODEL_TIMEOUT.positive(conf, JavaUtils::timeStringAsSec, "a second or more, such as 600s"));
+  }
+
+  public static boolean isZeroCopy(SQLConf conf) {
+    return switch (MODEL_ZERO_COPY.in(conf).toLowerCase(Locale.ROOT)) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw MODEL_ZERO_COPY.wrong(MODEL_ZERO_COPY.in(conf), "true or false");
+    };
   }
 
   public static DeviceChoice device(String word) {

@@ -37,6 +37,10 @@ final class Npy {
           DataTypes.FloatType, "<f4",
           DataTypes.DoubleType, "<f8");
 
+  private static final String BINARY_TENSOR = "struct<shape:array<int>,data:binary,type:string>";
+  private static final Map<String, String> BINARY_NUMBERS =
+      Map.of("f32", "<f4", "f16", "<f2", "u8", "|u1");
+
   private Npy() {}
 
   /** The type to cast a column to, which has no decimals; null if it holds no numbers. */
@@ -47,7 +51,7 @@ final class Npy {
               && tensor.fields()[0].dataType().catalogString().equals("array<int>")
               && tensor.fields()[1].dataType() instanceof ArrayType data
               && NUMBERS.containsKey(data.elementType());
-      return isTensor ? type : null;
+      return isTensor || tensor.catalogString().equals(BINARY_TENSOR) ? type : null;
     }
     if (type instanceof ArrayType array) {
       DataType element =
@@ -63,11 +67,15 @@ final class Npy {
   static byte[] of(Object value, DataType type) throws BadName {
     if (type instanceof StructType tensor) {
       InternalRow fields = (InternalRow) value;
-      if (fields.isNullAt(0) || fields.isNullAt(1)) {
+      if (fields.anyNull()) {
         throw unfit();
       }
+      List<Integer> sides = Arrays.stream(fields.getArray(0).toIntArray()).boxed().toList();
+      if (tensor.size() > 2) {
+        return file(sides, fields.getBinary(1), fields.getString(2));
+      }
       return file(
-          Arrays.stream(fields.getArray(0).toIntArray()).boxed().toList(),
+          sides,
           List.of(fields.getArray(1)),
           ((ArrayType) tensor.fields()[1].dataType()).elementType());
     }
@@ -101,21 +109,8 @@ final class Npy {
   private static byte[] file(List<Integer> shape, List<ArrayData> lines, DataType type)
       throws BadName {
     int count = lines.stream().mapToInt(ArrayData::numElements).sum();
-    if (shape.stream().mapToLong(side -> side).reduce(1, (one, other) -> one * other) != count) {
-      throw unfit();
-    }
     String name = requireNonNull(NUMBERS.get(type));
-    String header =
-        "{'descr': '%s', 'fortran_order': False, 'shape': (%s), }"
-            .formatted(name, shape.stream().map(side -> side + ",").collect(Collectors.joining()));
-    header +=
-        " ".repeat(Math.floorMod(-(START.length + 2 + header.length() + 1), ALIGNMENT)) + "\n";
-    ByteBuffer file =
-        ByteBuffer.allocate(START.length + 2 + header.length() + count * (name.charAt(2) - '0'))
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .put(START)
-            .putShort((short) header.length())
-            .put(header.getBytes(UTF_8));
+    ByteBuffer file = start(shape, name, (long) count * (name.charAt(2) - '0'));
     for (ArrayData line : lines) {
       for (int i = 0; i < line.numElements(); i++) {
         if (line.isNullAt(i)) {
@@ -133,6 +128,34 @@ final class Npy {
       }
     }
     return file.array();
+  }
+
+  private static byte[] file(List<Integer> shape, byte[] numbers, String type) throws BadName {
+    String name = BINARY_NUMBERS.get(type);
+    if (name == null) {
+      throw new BadName("an npy file cannot hold a tensor of the type '%s'".formatted(type));
+    }
+    return start(shape, name, numbers.length).put(numbers).array();
+  }
+
+  /** The header, with room for numbers of so many bytes. */
+  private static ByteBuffer start(List<Integer> shape, String name, long bytes) throws BadName {
+    if (shape.stream()
+            .mapToLong(side -> side)
+            .reduce(name.charAt(2) - '0', (one, other) -> one * other)
+        != bytes) {
+      throw unfit();
+    }
+    String header =
+        "{'descr': '%s', 'fortran_order': False, 'shape': (%s), }"
+            .formatted(name, shape.stream().map(side -> side + ",").collect(Collectors.joining()));
+    header +=
+        " ".repeat(Math.floorMod(-(START.length + 2 + header.length() + 1), ALIGNMENT)) + "\n";
+    return ByteBuffer.allocate(Math.toIntExact(START.length + 2 + header.length() + bytes))
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .put(START)
+        .putShort((short) header.length())
+        .put(header.getBytes(UTF_8));
   }
 
   private static BadName unfit() {

@@ -3,6 +3,7 @@ package io.ocellus.spark.sql;
 import io.ocellus.image.ImageException;
 import io.ocellus.spark.interop.Interpreted;
 import io.ocellus.spark.interop.Seqs;
+import io.ocellus.spark.model.Declaration;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -39,7 +40,7 @@ public final class CatchFailure extends Interpreted {
                 part ->
                     part instanceof FileRead
                         ? onFailure == OnFailure.NULL
-                        : part instanceof GraphExpression);
+                        : part instanceof GraphExpression || Declaration.of(part) != null);
     return new CatchFailure(
         onFailure,
         isFile ? new ImageCall(Callee.of("img_decode"), Seqs.of(List.of(child))) : child);

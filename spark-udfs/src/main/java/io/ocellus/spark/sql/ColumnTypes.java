@@ -8,7 +8,6 @@ import static org.apache.spark.sql.types.DataTypes.NullType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
 import io.ocellus.image.ImageException;
-import io.ocellus.value.Tensor;
 import io.ocellus.value.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
@@ -67,9 +66,7 @@ public final class ColumnTypes {
         case TEXT -> StringType;
       };
     }
-    if (type.equals(Type.TENSOR)) {
-      return of(Tensor.FIELDS);
-    }
+
     if (type.equals(Type.TEXTS)) {
       return DataTypes.createMapType(StringType, StringType, false);
     }

@@ -1,6 +1,8 @@
 package io.ocellus.spark.sql;
 
 import io.ocellus.graph.BatchFunction;
+import io.ocellus.graph.BatchFunction.Worker;
+import io.ocellus.runtime.Device;
 import io.ocellus.spark.files.Fetcher;
 import io.ocellus.spark.files.Stores;
 import io.ocellus.value.Type;
@@ -8,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** {@code img_read}. */
 public final class FileRead extends GraphExpression {
@@ -24,7 +27,7 @@ public final class FileRead extends GraphExpression {
     }
 
     @Override
-    public Worker start() {
+    public Worker start(@Nullable Device card) {
       return new Fetcher(stores);
     }
   }

@@ -1,12 +1,14 @@
 package io.ocellus.spark.sql;
 
 import io.ocellus.function.FunctionSpec;
+import io.ocellus.function.Parameter;
 import io.ocellus.graph.GraphBuilder;
 import io.ocellus.image.ImageException;
 import io.ocellus.spark.interop.Seqs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -40,7 +42,7 @@ public final class ImageCall extends GraphExpression {
   @Override
   public DataType dataType() {
     FunctionSpec.Body body = function().body();
-    return body == null ? DataTypes.NullType : ColumnTypes.of(body.type());
+    return body == null ? DataTypes.NullType : ColumnTypes.of(body.type().apply(this::word));
   }
 
   @Override
@@ -71,6 +73,14 @@ public final class ImageCall extends GraphExpression {
     return argument.foldable()
         ? Chains.folded(argument)
         : new BoundReference(position, argument.dataType(), true);
+  }
+
+  /** Empty if the argument is no constant, which fails the analysis. */
+  private String word(String parameter) {
+    List<String> names = function().parameters().stream().map(Parameter::name).toList();
+    Expression argument =
+        ArgumentRules.withDefaults(function(), Seqs.list(children())).get(names.indexOf(parameter));
+    return argument.foldable() ? String.valueOf(argument.eval(InternalRow.empty())) : "";
   }
 
   private @Nullable String problem() {

@@ -88,7 +88,7 @@ final class Lowering {
   Symbol symbol(Expression expression) {
     Symbol symbol = symbols.get(expression);
     if (symbol == null) {
-      symbol = Calls.isCatch(expression) ? with(null).lower(expression) : lower(expression);
+      symbol = Calls.isCatch(expression) ? inCatch().lower(expression) : lower(expression);
       symbols.put(expression, symbol);
     }
     return symbol;
@@ -103,6 +103,11 @@ final class Lowering {
     ExprId id = NamedExpression.newExprId();
     variables.put(id, meaning);
     return new NamedLambdaVariable("known", type, true, id, new AtomicReference<>());
+  }
+
+  /** For what stands inside {@code try_img} or {@code img_error}. */
+  Lowering inCatch() {
+    return with(null);
   }
 
   private Lowering with(@Nullable NullCount count) {
@@ -141,6 +146,9 @@ final class Lowering {
     if (expression instanceof FileRead read) {
       return new Symbol.Value(graph.ask(new FileRead.Node(read.stores()), value(read.path())));
     }
+    if (expression instanceof ModelCall call) {
+      return call.lower(graph, this);
+    }
     if (Chains.asIf(expression) instanceof If choice) {
       return new Symbol.Value(
           graph.choose(
@@ -157,7 +165,7 @@ final class Lowering {
   }
 
   private Expression step(Expression step) {
-    return variable(new Meaning(part(step), with(null).part(step)), step.dataType());
+    return variable(new Meaning(part(step), inCatch().part(step)), step.dataType());
   }
 
   /** A step of a packed chain, whose image stays on the device even if a condition chooses it. */
@@ -335,7 +343,7 @@ final class Lowering {
   private Expression operand(Expression part, Set<ExprId> bound, List<Integer> operands) {
     if (part instanceof LambdaFunction || Lambdas.usesAny(part, bound)) {
       Set<ExprId> inside = Lambdas.boundIn(part, bound);
-      Lowering scope = Calls.isCatch(part) ? with(null) : this;
+      Lowering scope = Calls.isCatch(part) ? inCatch() : this;
       Expression kept = part.mapChildren(child -> scope.operand(child, inside, operands));
       return nulls != null && part instanceof GraphExpression ? new NullOnError(nulls, kept) : kept;
     }

@@ -1,0 +1,153 @@
+package io.ocellus.model;
+
+import io.ocellus.model.Request.Form;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests of all tasks for one process, and the rule that cuts them into batches: the oldest
+ * goes with others of its form, once they fill a batch or the model would be idle.
+ */
+final class Backlog {
+  private static final int ROWS_ON_A_CARD = 256;
+  private static final int ROWS_ON_A_CPU = 32;
+  private static final int USUAL_BATCH_BYTES = 256 << 20;
+
+  /** How long an idle model waits for a fuller batch. */
+  private static final long LINGER_NANOS = 2_000_000;
+
+  private final int batchSize;
+  private final boolean hasCard;
+  private final Map<Form, Deque<Request>> waiting = new HashMap<>();
+
+  /** The batches that have a slot, each with the rows that have no result yet. */
+  private final Deque<Deque<Request>> underWay = new ArrayDeque<>();
+
+  private long progress = System.nanoTime();
+  private @Nullable RuntimeException failure;
+
+  Backlog(int batchSize, boolean hasCard) {
+    this.batchSize = batchSize;
+    this.hasCard = hasCard;
+  }
+
+  /** Of a full batch. */
+  int rows(Form form) {
+    int wanted = batchSize > 0 ? batchSize : hasCard ? ROWS_ON_A_CARD : ROWS_ON_A_CPU;
+    int room = (batchSize > 0 ? Integer.MAX_VALUE : USUAL_BATCH_BYTES) / form.bytes();
+    return Math.max(1, Math.min(wanted, room));
+  }
+
+  synchronized void add(Request request) {
+    if (failure != null) {
+      drop(request, failure);
+      return;
+    }
+    Deque<Request> alike = waiting.computeIfAbsent(request.form(), form -> new ArrayDeque<>());
+    alike.add(request);
+    if (alike.size() == 1 || alike.size() == rows(request.form())) {
+      notifyAll();
+    }
+  }
+
+  /** Waits for a batch and a free slot. None once it has failed. The caller closes the loans. */
+  synchronized List<Request> next() throws InterruptedException {
+    while (failure == null) {
+      Deque<Request> oldest =
+          waiting.values().stream()
+              .min(Comparator.comparingLong(alike -> alike.element().nanos()))
+              .orElse(null);
+      if (oldest == null || underWay.size() == Ring.SLOTS) {
+        wait();
+        continue;
+      }
+      int full = rows(oldest.element().form());
+      long linger = oldest.element().nanos() + LINGER_NANOS - System.nanoTime();
+      if (oldest.size() >= full) {
+        return take(oldest, full);
+      } else if (!underWay.isEmpty()) {
+        wait();
+      } else if (linger > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, linger);
+      } else {
+        // Frameworks plan their kernels anew for each size that they meet.
+        return take(oldest, Integer.highestOneBit(oldest.size()));
+      }
+    }
+    return List.of();
+  }
+
+  /** Until the newest batch is the only one that has a slot. */
+  synchronized void awaitEarlier() throws InterruptedException {
+    while (underWay.size() > 1) {
+      wait();
+    }
+  }
+
+  /** The newest batch will not reach the model. */
+  synchronized void withdrawNewest() {
+    underWay.pollLast();
+  }
+
+  synchronized void answer(@Nullable Object[] results) {
+    Deque<Request> batch = underWay.peek();
+    if (batch != null) {
+      Arrays.stream(results).forEach(result -> batch.remove().give(result));
+      if (batch.isEmpty()) {
+        underWay.remove();
+        notifyAll();
+      }
+      progress = System.nanoTime();
+    }
+  }
+
+  /** How long the model has owed a result. */
+  synchronized Duration silence() {
+    return underWay.isEmpty() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - progress);
+  }
+
+  /** Answers some requests with a failure. Those that have a slot keep it. */
+  synchronized void abandon(Predicate<Request> which, RuntimeException reason) {
+    for (Deque<Request> alike : waiting.values()) {
+      alike.stream().filter(which).forEach(request -> drop(request, reason));
+      alike.removeIf(which);
+    }
+    waiting.values().removeIf(Deque::isEmpty);
+    underWay.stream().flatMap(Deque::stream).filter(which).forEach(request -> request.fail(reason));
+  }
+
+  /** Answers all, now and from now on, with the first failure. */
+  synchronized void fail(RuntimeException reason) {
+    failure = failure == null ? reason : failure;
+    abandon(request -> true, failure);
+    underWay.clear();
+    notifyAll();
+  }
+
+  synchronized boolean hasFailed() {
+    return failure != null;
+  }
+
+  private List<Request> take(Deque<Request> alike, int count) {
+    List<Request> batch = Stream.generate(alike::remove).limit(count).toList();
+    waiting.values().removeIf(Deque::isEmpty);
+    progress = underWay.isEmpty() ? System.nanoTime() : progress;
+    underWay.add(new ArrayDeque<>(batch));
+    return batch;
+  }
+
+  private static void drop(Request request, RuntimeException reason) {
+    request.loan().close();
+    request.fail(reason);
+  }
+}

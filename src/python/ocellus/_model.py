@@ -1,0 +1,85 @@
+"""Declares a model, as a Python UDF that starts with a mark which the jar looks for."""
+
+import json
+import operator
+import uuid
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pyspark.sql import Column, SparkSession
+from pyspark.sql.functions import udf
+from pyspark.sql.types import DataType
+
+from ocellus._arguments import ColumnOrName, column
+
+Load = Callable[[], Callable[[Any], Any]]
+
+# A SQL function's name, and its arguments after the image.
+Step = tuple[Any, ...]
+
+LONGEST_NAME = 200
+
+
+class Model:
+    """A function of one column, as `ocellus.model` and `ocellus.models` give it."""
+
+    def __init__(
+        self,
+        load: Load,
+        returns: str | DataType,
+        batch_size: int | None,
+        name: str,
+        steps: Sequence[Step] = (),
+    ) -> None:
+        if not callable(load):
+            raise TypeError(f"load is {type(load).__name__}, but must be a function")
+        if batch_size is not None and not 0 < operator.index(batch_size) <= 1 << 16:
+            raise ValueError(f"batch_size is {batch_size}, but must be from 1 to 65,536, or None")
+        declaration = {
+            "id": uuid.uuid4().hex,
+            "name": name[-LONGEST_NAME:],
+            "batchSize": int(batch_size or 0),
+            "steps": steps,
+        }
+        self._udf: Any = udf(
+            _Marked(f"ocellus model {json.dumps(declaration)}\n", load), returns, useArrow=False
+        )
+
+    def __call__(self, value: ColumnOrName) -> Column:
+        result: Column = self._udf(column(value))
+        return result
+
+    def register(self, spark: SparkSession, name: str) -> "Model":
+        """Makes it a SQL function of this session."""
+        spark.udf.register(name, self._udf)
+        return self
+
+
+def model(load: Load, returns: str | DataType, batch_size: int | None = None) -> Model:
+    """A function from a column of tensors to one of the type `returns`, such as "array<float>".
+
+    `load()` runs once on each executor, and gives a function of a batch. That takes the batch with
+    `torch.from_dlpack` or `numpy.asarray`. It returns an array or a list with an entry for each
+    row, or for a struct a dict of those. Batches hold at most `batch_size` tensors of one shape.
+    """
+    return Model(load, returns, batch_size, getattr(load, "__name__", type(load).__name__))
+
+
+class _Marked:
+    """Its pickle starts with the mark, and needs no part of this package to be read."""
+
+    def __init__(self, mark: str, load: Load) -> None:
+        def unplanned(*values: Any) -> None:
+            raise RuntimeError(
+                "This session has no Ocellus to run the model. Start it with ocellus.session(), "
+                "or call ocellus.register(spark)"
+            )
+
+        vars(unplanned)["load"] = load
+        self.__name__, self.mark, self.unplanned = "model", mark, unplanned
+
+    def __call__(self, value: Any) -> None:
+        self.unplanned(value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return operator.getitem, ((self.mark, self.unplanned), 1)
