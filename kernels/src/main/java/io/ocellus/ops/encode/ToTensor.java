@@ -9,6 +9,7 @@ import io.ocellus.device.DeviceKernel;
 import io.ocellus.device.Plane;
 import io.ocellus.device.Recorder;
 import io.ocellus.device.Span;
+import io.ocellus.device.Work;
 import io.ocellus.function.Family;
 import io.ocellus.function.FunctionSpec;
 import io.ocellus.function.Symbol;
@@ -72,6 +73,7 @@ public record ToTensor(
                       call.image()));
 
   private static final int LEVELS = 256;
+  private static final int STEPS_PER_SAMPLE = 16;
 
   /** Floats take four times the pinned memory, so those of a larger image are made on the host. */
   private static final int MOST_SAMPLES_ON_DEVICE = 1 << 22;
@@ -178,9 +180,9 @@ public record ToTensor(
 
   void launch(Plane image, Span numbers, Recorder recorder) {
     Shape shape = image.shape();
-    recorder.perSample(
+    recorder.launch(
         KERNEL,
-        shape.samples(),
+        Work.perSample(shape.pixels(), (long) STEPS_PER_SAMPLE * shape.channels()),
         image,
         numbers,
         recorder.upload(recorder.once(this, this::tables, made -> made.length)),

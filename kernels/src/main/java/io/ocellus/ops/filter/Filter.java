@@ -45,6 +45,9 @@ public record Filter(
     CUBIC
   }
 
+  /** The samples that one item filters down, as in {@code separable.cl}. */
+  private static final int RUN = 4;
+
   private static final ProgramSource PROGRAM =
       DeviceKernel.program(Filter.class, DeviceKernel.SAMPLES, "separable.cl");
 
@@ -71,8 +74,10 @@ public record Filter(
 
   public void onDevice(Plane input, Plane output, Recorder recorder) {
     Shape shape = output.shape();
+    int lanes = shape.channels() == 3 ? 3 : 1;
     ProgramSource program =
         PROGRAM
+            .define("LANES", lanes)
             .define("ARITHMETIC", arithmetic.ordinal())
             .define("IN", DeviceKernel.sampleType(input.shape().depth()))
             .define("OUT", DeviceKernel.sampleType(shape.depth()));
@@ -81,7 +86,7 @@ public record Filter(
     Object[] fields = {
       input,
       output,
-      recorder.scratch(sums * Integer.BYTES),
+      recorder.scratch(sums * (arithmetic == Arithmetic.PILLOW ? 1 : Integer.BYTES)),
       upload(across, recorder),
       upload(down, recorder),
       across.count(),
@@ -93,11 +98,12 @@ public record Filter(
     };
     recorder.launch(
         new DeviceKernel(program, "filter_across", 256),
-        Work.perSample(sums, across.count()),
+        Work.perSample(sums / lanes, (long) lanes * across.count()),
         fields);
     recorder.launch(
         new DeviceKernel(program, "filter_down", 256),
-        Work.perSample(shape.samples(), down.count()),
+        Work.perSample(
+            Recorder.parts(shape.lineSamples(), RUN) * shape.height(), (long) RUN * down.count()),
         fields);
   }
 

@@ -11,10 +11,13 @@ typedef struct {
   int components, channels, turn;
 } Assembly;
 
+// A division costs as much as all else here, and nearly all steps are 1 or 2.
+HELPER int sample_of(int pixel, int step) { return step <= 2 ? pixel >> (step - 1) : pixel / step; }
+
 // Doubling weighs the nearest sample 3 and the next nearest 1. Other ratios repeat samples.
 HELPER int chroma_at(global uchar* arena, const Chroma* chroma, int x, int y) {
   const Plane plane = chroma->samples;
-  const int column = x / chroma->step_x, line = y / chroma->step_y;
+  const int column = sample_of(x, chroma->step_x), line = sample_of(y, chroma->step_y);
   const int other_column = clamp(column + (x & 1 ? 1 : -1), 0, plane.width - 1);
   global const uchar* near = LINE(uchar, plane, line);
   global const uchar* far = LINE(uchar, plane, clamp(line + (y & 1 ? 1 : -1), 0, plane.height - 1));
