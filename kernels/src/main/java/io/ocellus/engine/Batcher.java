@@ -79,7 +79,7 @@ final class Batcher {
     long hostBytes = 0;
     long deviceBytes = 0;
     while (batch.size() < MOST_ROWS && hostBytes < hostLimit) {
-      DeviceStage stage = nextStage(context);
+      DeviceStage stage = nextStage(context, batch.isEmpty());
       if (stage == null) {
         break;
       }
@@ -133,10 +133,11 @@ final class Batcher {
     mostDeviceBytes = batch.stream().mapToLong(stage -> stage.plan.ownDeviceBytes()).sum() / 2 - 1;
   }
 
-  private @Nullable DeviceStage nextStage(Context context) {
+  /** A batch does not begin once the first row can leave. */
+  private @Nullable DeviceStage nextStage(Context context, boolean isFirst) {
     DeviceStage stage = spare;
     spare = null;
-    while (stage == null && hasFrame()) {
+    while (stage == null && !(isFirst && window.first().isDone()) && hasFrame()) {
       Frame<RowState> frame = window.agenda().remove();
       stage = gate.passes(frame) ? DeviceStage.of(frame, limit, tables, launchSteps) : null;
       if (stage != null) {

@@ -120,6 +120,7 @@ final class DeviceRun<T> implements Run<T> {
         if (stages.isEmpty()) {
           break;
         }
+        window.awaitTurn();
         batches.start(stages);
       }
       if (batches.isRunning() && !first.isDone()) {

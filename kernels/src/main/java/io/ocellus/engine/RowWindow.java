@@ -88,7 +88,8 @@ final class RowWindow<T> {
    */
   boolean feed(long mostBytes, boolean mayRead) {
     workers.send(firstRow());
-    if (!agenda().isEmpty()) {
+    // Rows that can leave make room first, or a full window would be refilled a row at a time.
+    if (!agenda().isEmpty() || workers.pollOldest(firstRow())) {
       return true;
     }
     // Past the rows that are expected, it reads at most as many again as have been taken.
@@ -117,6 +118,10 @@ final class RowWindow<T> {
     if (agenda().isEmpty() && !workers.await(lastRowToAnswer(mostBytes))) {
       throw new IllegalStateException("the first row is not done, but waits for nothing");
     }
+  }
+
+  void awaitTurn() {
+    workers.awaitTurn();
   }
 
   void close() {

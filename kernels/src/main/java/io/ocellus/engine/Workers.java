@@ -101,17 +101,23 @@ final class Workers implements AutoCloseable {
       Request request = each.next();
       if (request.earliestRow <= lastRow && request.answer.isDone()) {
         each.remove();
-        loads.merge(request.worker, -1, Integer::sum);
-        request.status = request.answer.join().take();
-        request.isTaken = true;
-        request.waiting.forEach(question -> answer(question, request.status));
+        take(request);
         return true;
       }
     }
     return false;
   }
 
-  /** Likewise, but waits as long as any is to come. */
+  /** Likewise, but only if that is the oldest question too. */
+  boolean pollOldest(long lastRow) {
+    Request oldest = underWay.peek();
+    return oldest != null
+        && oldest.earliestRow <= lastRow
+        && oldest.answer.isDone()
+        && poll(lastRow);
+  }
+
+  /** As {@link #poll}, but waits as long as any is to come. */
   boolean await(long lastRow) {
     try {
       for (arrivals.drainPermits(); isUnderWay(lastRow); arrivals.acquire()) {
@@ -121,8 +127,17 @@ final class Workers implements AutoCloseable {
       }
       return false;
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("interrupted while waiting for an answer");
+      throw cancelled();
+    }
+  }
+
+  void awaitTurn() {
+    try {
+      for (Worker worker : workers.values()) {
+        worker.awaitTurn();
+      }
+    } catch (InterruptedException e) {
+      throw cancelled();
     }
   }
 
@@ -141,6 +156,13 @@ final class Workers implements AutoCloseable {
     return request;
   }
 
+  private void take(Request request) {
+    loads.merge(request.worker, -1, Integer::sum);
+    request.status = request.answer.join().take();
+    request.isTaken = true;
+    request.waiting.forEach(question -> answer(question, request.status));
+  }
+
   private boolean isFull(Worker worker) {
     return loads.getOrDefault(worker, 0) >= worker.width();
   }
@@ -152,5 +174,10 @@ final class Workers implements AutoCloseable {
   private static void answer(Question<RowState> question, @Nullable Object status) {
     question.frame().owner().addInput(HeapNeed.bytes(new Object[] {status}));
     question.answer(status);
+  }
+
+  private static CancellationException cancelled() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("interrupted while waiting for a worker");
   }
 }

@@ -30,6 +30,11 @@ public non-sealed interface BatchFunction extends Operation {
     /** How many questions it can have under way. */
     int width();
 
+    /**
+     * Before each of the run's batches goes to the device, for a worker that needs the card too.
+     */
+    default void awaitTurn() throws InterruptedException {}
+
     /** Returns at once. A future that fails makes the run fail. */
     CompletableFuture<Answer> ask(Object value);
 

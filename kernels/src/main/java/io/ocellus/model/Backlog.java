@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ final class Backlog {
   /** The batches that have a slot, each with the rows that have no result yet. */
   private final Deque<Deque<Request>> underWay = new ArrayDeque<>();
 
+  private long turns;
   private long progress = System.nanoTime();
   private @Nullable RuntimeException failure;
 
@@ -87,6 +89,16 @@ final class Backlog {
     return List.of();
   }
 
+  /**
+   * Waits until the model is about to run out of work. Processes take turns on a card, and a turn
+   * costs the model as much for one task's batch as for all, so all tasks go at once.
+   */
+  synchronized void awaitTurn(BooleanSupplier isCancelled) throws InterruptedException {
+    for (long turn = turns; turn == turns && !isLow() && !isCancelled.getAsBoolean(); ) {
+      wait();
+    }
+  }
+
   /** Until the newest batch is the only one that has a slot. */
   synchronized void awaitEarlier() throws InterruptedException {
     while (underWay.size() > 1) {
@@ -124,6 +136,7 @@ final class Backlog {
     }
     waiting.values().removeIf(Deque::isEmpty);
     underWay.stream().flatMap(Deque::stream).filter(which).forEach(request -> request.fail(reason));
+    notifyAll();
   }
 
   /** Answers all, now and from now on, with the first failure. */
@@ -138,11 +151,23 @@ final class Backlog {
     return failure != null;
   }
 
+  /** Whether less than a batch waits for a slot. */
+  private boolean isLow() {
+    return waiting.values().stream()
+            .mapToDouble(alike -> (double) alike.size() / rows(alike.element().form()))
+            .sum()
+        < 1;
+  }
+
   private List<Request> take(Deque<Request> alike, int count) {
     List<Request> batch = Stream.generate(alike::remove).limit(count).toList();
     waiting.values().removeIf(Deque::isEmpty);
     progress = underWay.isEmpty() ? System.nanoTime() : progress;
     underWay.add(new ArrayDeque<>(batch));
+    if (isLow()) {
+      turns++;
+      notifyAll();
+    }
     return batch;
   }
 

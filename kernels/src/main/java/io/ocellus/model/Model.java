@@ -31,7 +31,7 @@ public interface Model {
 
   /**
    * Python sources by their modules' names, each after those that it imports. The last has {@code
-   * load(messages)}, which gives a function from a batch to the bytes of its results.
+   * load(messages)}, which gives a function from a batch to the pieces of its results' bytes.
    */
   Map<String, String> modules();
 

@@ -23,7 +23,6 @@ public final class ModelWorker implements BatchFunction.Worker {
   private final Model model;
   private final @Nullable Device card;
   private ModelPool.@Nullable Entry entry;
-  private int batchRows = 1;
 
   /**
    * @param made how the {@link Held} tensors were made; null if it is given {@link BinaryTensor}s
@@ -39,10 +38,17 @@ public final class ModelWorker implements BatchFunction.Worker {
     this.isCancelled = isCancelled;
   }
 
-  /** All tasks together keep each slot full, and one more batch waiting. */
+  /** The run's window bounds the tensors on the heap, and its turns those on the device. */
   @Override
   public int width() {
-    return entry == null ? 1 : 1 + (Ring.SLOTS + 1) * batchRows / Math.max(1, entry.users.size());
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public void awaitTurn() throws InterruptedException {
+    if (entry != null) {
+      entry.server.backlog.awaitTurn(this::isCancelled);
+    }
   }
 
   @Override
@@ -76,7 +82,7 @@ public final class ModelWorker implements BatchFunction.Worker {
     }
     Request.Form form = new Request.Form(precision, Arrays.stream(dimensions).boxed().toList());
     Request request = new Request(form, loan, this, System.nanoTime(), new CompletableFuture<>());
-    batchRows = entry.server.backlog.rows(form);
+
     entry.server.backlog.add(request);
     return request.answer();
   }

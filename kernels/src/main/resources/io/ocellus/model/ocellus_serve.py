@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import fcntl
 import os
 import re
 import select
@@ -10,13 +11,15 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 
 from ocellus_batch import Batch
 from ocellus_memory import CardMemory, HostMemory, Memory, hand_over
 
-Model = Callable[[Batch], bytes]
+Model = Callable[[Batch], list[bytes]]
 
 PR_SET_PDEATHSIG = 1
+F_SETPIPE_SZ, PIPE_BYTES = 1031, 1 << 20
 # How PyTorch, JAX, CuPy, TensorFlow, cuBLAS, ONNX Runtime and Python say it.
 NO_MEMORY = re.compile(
     "out ?of ?memory|ResourceExhausted|ALLOC_FAILED|(failed to|can't) allocate memory|MemoryError",
@@ -34,13 +37,16 @@ class Pipes:
         sys.stdout = sys.stderr
         # A child that kept these open would hide this process's end from the executor.
         os.register_at_fork(after_in_child=lambda: os.dup2(2, self.replies.fileno()))
+        # The card is idle while results wait for room in the pipe.
+        with suppress(OSError):
+            fcntl.fcntl(self.replies, F_SETPIPE_SZ, PIPE_BYTES)
         self.replies.write(b"\0ocellus model\n")
 
     def take(self) -> bytes:
         return self.commands.read(int.from_bytes(self.commands.read(4), "big"))
 
-    def send(self, kind: bytes, body: bytes) -> None:
-        self.replies.writelines([(1 + len(body)).to_bytes(4, "big"), kind, body])
+    def send(self, kind: bytes, *body: bytes) -> None:
+        self.replies.writelines([(1 + sum(map(len, body))).to_bytes(4, "big"), kind, *body])
         self.replies.flush()
 
     def answer(self, text: str) -> None:
@@ -88,7 +94,7 @@ class Server:
                 continue
             if self.memory:
                 self.memory.finish()
-            self.pipes.send(b"R", len(part).to_bytes(4, "little") + results)
+            self.pipes.send(b"R", len(part).to_bytes(4, "little"), *results)
             done += len(part)
 
 

@@ -18,8 +18,8 @@ NUMBERS = {
 NO_NULLS, SOME_NULLS = b"\0", b"\1"
 
 
-def encode(results: Any, spark_type: Any, rows: int) -> bytes:
-    return b"".join(_column(results, spark_type, rows, "the result"))
+def encode(results: Any, spark_type: Any, rows: int) -> list[bytes]:
+    return list(_column(results, spark_type, rows, "the result"))
 
 
 def _column(values: Any, spark_type: Any, count: int, name: str) -> Iterator[bytes]:
@@ -68,7 +68,7 @@ def _numbers(values: Any, spark_type: Any, name: str) -> bytes:
         raise _wrong(name, f"arrays of the shape {given.shape[1:]}", spark_type)
     if given.size and given.dtype.kind not in kinds:
         raise _wrong(name, "str" if given.dtype.kind == "U" else given.dtype.name, spark_type)
-    numbers = given.astype(target)
+    numbers = given.astype(target, copy=False)
     if kinds == "iu" and (numbers != given).any():
         raise _wrong(name, f"the number {given[numbers != given][0]}", spark_type)
     return numbers.tobytes()

@@ -11,7 +11,7 @@ from typing import Any
 from ocellus_results import encode
 
 
-def load(messages: list[bytes]) -> Callable[[Any], bytes]:
+def load(messages: list[bytes]) -> Callable[[Any], list[bytes]]:
     from pyspark import Broadcast, SparkFiles
 
     settings, command, *pickles = json.loads(messages[0]), *messages[1:]
