@@ -1,6 +1,8 @@
 """ocellus.model with small functions for models, on the heap and from an OpenCL device."""
 
 import os
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -157,6 +159,9 @@ def test_it_shares_the_decode_is_spared_by_a_filter_and_feeds_functions(table, d
     rows = df.collect()
 
     assert 0 < len(rows) < 120 and log.stat().st_size == len(rows)
+    boxes = table.select("id", detect(tensor).alias("boxes")).where("boxes[0].x = 3")
+    assert len(boxes.select("id", S.explode("boxes")).orderBy("col.x").collect()) == 240
+    assert log.stat().st_size == len(rows) + 120
     assert (
         metric(df, "files decoded on the device") + metric(df, "files decoded on the host") == 120
     )
@@ -260,6 +265,28 @@ def test_it_has_the_py_files_and_broadcasts_and_may_be_large(spark, table, tmp_p
         return lambda batch: [NUMBER + shared.value + weights[-1]] * len(batch)
 
     assert table.select(ocellus.model(load, "int")(own_crop())).distinct().collect() == [(321,)]
+
+
+def test_a_session_that_is_switched_on_later_runs_models_too(tmp_path):
+    script = f"""
+import ocellus
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.config("spark.jars", ocellus.jar()).master("local[1]").getOrCreate()
+ocellus.register(spark)
+ocellus.model(lambda: lambda batch: [batch.shape[1]] * len(batch), "int").register(spark, "planes")
+photos = spark.read.format("ocellus").load({str(SAMPLES)!r})
+print(photos.selectExpr("sum(planes(img_to_tensor(content)))").first()[0])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == [b"12"]
+
+
+def test_tensors_are_written_as_npy_files(table, tmp_path):
+    types = {type: own_crop(type).alias(f"{type}.npy") for type in ("f16", "u8")}
+    rows = table.where("id = 5").select(S.lit("row").alias("key"), *types.values())
+    rows.write.format("ocellus").save(str(tmp_path / "out"))
+    for type, tensor in zip(types, rows.first()[1:], strict=True):
+        stored, wanted = np.load(tmp_path / f"out/row.{type}.npy"), ocellus.to_numpy(tensor)
+        assert np.array_equal(stored, wanted) and stored.dtype == wanted.dtype
 
 
 def test_a_wrong_call_is_refused_before_it_runs(table, witness):

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pyspark
 import pytest
 from conftest import SAMPLES
 
@@ -185,7 +186,7 @@ for each in found:
 """
     environment = os.environ | {
         "SPARK_HOME": str(ocellus._launch.spark_home()),
-        "SPARK_SCALA_VERSION": "2.13",
+        "SPARK_SCALA_VERSION": "2.12" if pyspark.__version__ < "4" else "2.13",
     }
     ran = subprocess.run(
         [sys.executable, "-c", script, discovery],
@@ -198,3 +199,39 @@ for each in found:
     processes, cards = zip(*map(str.split, ran.stdout.splitlines()), strict=True)
     assert sorted(cards) == ["3", "5"]
     eventually(lambda: all(map(is_gone, processes)))
+
+
+def test_tensors_that_the_device_loses_are_made_again(spark, tmp_path):
+    hold, held = tmp_path / "hold", tmp_path / "held"
+
+    def load():
+        def run(batch):
+            while hold.exists():
+                held.touch()
+                time.sleep(0.05)
+            return np.asarray(batch).max((1, 2, 3))
+
+        return run
+
+    runtime = spark._jvm.io.ocellus.runtime
+    photos = spark.read.format("ocellus").load(str(SAMPLES)).crossJoin(spark.range(30))
+    tensor = F.to_tensor(F.crop("content", "id", "id", 2, 2))
+    model = ocellus.model(load, "float", batch_size=4)
+    pairs = photos.select(model(tensor), F.stats(F.crop("content", "id", "id", 2, 2)).max)
+    spark.conf.set("spark.ocellus.device", "opencl-cpu")
+    try:
+        wanted = pairs.collect()
+        contexts = runtime.Context.createdCount()
+        hold.touch()
+        with ThreadPoolExecutor() as threads:
+            query = threads.submit(pairs.alias("again").collect)
+            eventually(held.exists)
+            for context in runtime.Context.open():
+                context.retire()
+            spark._jvm.io.ocellus.schedule.Arena.evictAll()
+            hold.unlink()
+            assert query.result() == wanted
+    finally:
+        spark.conf.unset("spark.ocellus.device")
+    assert [round(255 * got) for got, _ in wanted] == [most for _, most in wanted]
+    assert runtime.Context.createdCount() == contexts + 1

@@ -135,12 +135,14 @@ def test_the_jar_is_that_of_sparks_version_and_scala(monkeypatch, tmp_path, core
 
 
 @pytest.mark.skipif(pyspark.__version__ < "4", reason="only PySpark 4 ships a Connect server")
-def test_functions_and_show_work_over_connect(folder):
+def test_functions_show_and_models_work_over_connect(folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     script = """
-import sys, ocellus
+import sys, tempfile, ocellus
+from pathlib import Path
 from ocellus import functions as F
+from pyspark.sql.functions import expr
 from pyspark.sql.connect.session import SparkSession
 port, folder = sys.argv[1:]
 ocellus.session({
@@ -155,5 +157,11 @@ assert ocellus.session() is spark
 df = spark.read.format("ocellus").load(folder).select(F.canny("content", 100, 200))
 html = ocellus.to_html(df)
 print(type(df).__module__, html.count("<img"), html.count("the file is empty"))
+(module := Path(tempfile.mkdtemp(), "of_the_client.py")).write_text("run = lambda b: [7] * len(b)")
+spark.addArtifact(str(module), pyfile=True)
+model = ocellus.model(lambda: __import__("of_the_client").run, "int").register(spark, "seven")
+cat = spark.read.format("ocellus").load(folder).where("key = 'cat.jpg'")
+both = model(F.to_tensor("content")), expr("seven(img_to_tensor(content))")
+print(*cat.select(*both).first(), cat.select(*both)._explain_string().count("EvalPython"))
 """
-    assert "pyspark.sql.connect.dataframe 2 1" in python(script, port, folder)
+    assert "pyspark.sql.connect.dataframe 2 1\n7 7 0" in python(script, port, folder)
