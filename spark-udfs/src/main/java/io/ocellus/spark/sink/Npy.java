@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -110,7 +111,10 @@ final class Npy {
       throws BadName {
     int count = lines.stream().mapToInt(ArrayData::numElements).sum();
     String name = requireNonNull(NUMBERS.get(type));
-    ByteBuffer file = start(shape, name, (long) count * (name.charAt(2) - '0'));
+    int bytes = Math.multiplyExact(count, name.charAt(2) - '0');
+    byte[] header = header(shape, name, bytes);
+    ByteBuffer file =
+        ByteBuffer.allocate(header.length + bytes).order(ByteOrder.LITTLE_ENDIAN).put(header);
     for (ArrayData line : lines) {
       for (int i = 0; i < line.numElements(); i++) {
         if (line.isNullAt(i)) {
@@ -135,11 +139,11 @@ final class Npy {
     if (name == null) {
       throw new BadName("an npy file cannot hold a tensor of the type '%s'".formatted(type));
     }
-    return start(shape, name, numbers.length).put(numbers).array();
+    return ArrayUtils.addAll(header(shape, name, numbers.length), numbers);
   }
 
-  /** The header, with room for numbers of so many bytes. */
-  private static ByteBuffer start(List<Integer> shape, String name, long bytes) throws BadName {
+  /** For numbers of so many bytes. */
+  private static byte[] header(List<Integer> shape, String name, int bytes) throws BadName {
     if (shape.stream()
             .mapToLong(side -> side)
             .reduce(name.charAt(2) - '0', (one, other) -> one * other)
@@ -151,11 +155,12 @@ final class Npy {
             .formatted(name, shape.stream().map(side -> side + ",").collect(Collectors.joining()));
     header +=
         " ".repeat(Math.floorMod(-(START.length + 2 + header.length() + 1), ALIGNMENT)) + "\n";
-    return ByteBuffer.allocate(Math.toIntExact(START.length + 2 + header.length() + bytes))
+    return ByteBuffer.allocate(START.length + 2 + header.length())
         .order(ByteOrder.LITTLE_ENDIAN)
         .put(START)
         .putShort((short) header.length())
-        .put(header.getBytes(UTF_8));
+        .put(header.getBytes(UTF_8))
+        .array();
   }
 
   private static BadName unfit() {
