@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -103,5 +104,22 @@ class FileReadTest {
                 "SELECT img_error(x), try_img(img_gray(x)), img_info(x), img_error(y) FROM (SELECT named_struct('bytes', binary(NULL), 'path', path) AS x, named_struct('bytes', binary(NULL), 'path', string(NULL)) AS y FROM manifest)")
             .first();
     assertThat(row.mkString(" ")).endsWith("img_read(path) reads the file null null null");
+  }
+
+  @Test
+  void aSmallManifestIsSharedAmongTheCoresAndKeepsItsOrder(@TempDir Path work) throws IOException {
+    SparkSession spark = Sessions.on("java");
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < 7; i++) {
+      lines.add(Files.write(work.resolve("file" + i), new byte[i]).toString());
+    }
+    Dataset<Row> manifest =
+        spark.read().text(Files.write(work.resolve("list.txt"), lines).toString());
+    String[] columns = {"length(img_read(value))", "spark_partition_id()"};
+
+    List<Row> rows = manifest.selectExpr(columns).collectAsList();
+    assertThat(rows).extracting(row -> row.getInt(0)).containsExactly(0, 1, 2, 3, 4, 5, 6);
+    assertThat(rows).extracting(row -> row.getInt(1)).containsExactly(0, 0, 0, 1, 1, 1, 1);
+    assertThat(manifest.coalesce(1).selectExpr(columns).rdd().getNumPartitions()).isOne();
   }
 }

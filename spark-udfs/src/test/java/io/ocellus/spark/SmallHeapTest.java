@@ -25,6 +25,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.storage.StorageLevel;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +106,7 @@ class SmallHeapTest {
               .getOrCreate()) {
         // First, since it needs a third of the heap in one piece.
         copiesPixelsOnceWhereSparkGeneratesNoCode(session(root, "java"), work);
+        storesPixelsInParquetWithNoSettings(session(root, "java"), work);
         for (int i = 0; i < CASES.size(); i++) {
           Case each = CASES.get(i);
           assertThat(hashes(session(root, each.device()), work, each.folder(), each.query()))
@@ -122,6 +124,26 @@ class SmallHeapTest {
         triesWhatFitsOnlyTheDevice(session(root, "opencl-cpu"));
         blamesNoRowForAFullHeap(session(root, "java"), work);
       }
+    }
+
+    /** Each task's rows are nearly half of the heap. */
+    private static void storesPixelsInParquetWithNoSettings(SparkSession spark, Path work) {
+      String folder = work.resolve("pixels").toString();
+      spark
+          .range(0, 600, 1, TASKS)
+          .selectExpr(
+              "named_struct('origin', '', 'height', 1024, 'width', 1024, 'nChannels', 1, 'mode', 0, 'data', binary(repeat(md5(string(id)), 32768))) AS image")
+          .selectExpr("image", "array(img_crop(image, 0, 0, 512, 512)) AS parts")
+          .write()
+          .parquet(folder);
+      Dataset<Row> table = spark.read().parquet(folder).persist(StorageLevel.DISK_ONLY());
+      assertThat(
+              table
+                  .selectExpr("sum(img_stats(image).nonzero + length(parts[0].data))")
+                  .first()
+                  .getLong(0))
+          .isEqualTo(600L * 5 << 18);
+      table.unpersist();
     }
 
     /** The heap holds ten copies of the gray photo. */

@@ -8,7 +8,6 @@ import io.ocellus.spark.Ocellus;
 import io.ocellus.spark.cluster.Assignment;
 import io.ocellus.spark.settings.Setting;
 import java.util.Collections;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.spark.SparkConf;
@@ -22,13 +21,6 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The options of every command that needs Spark, and the session that they describe. */
 public final class SessionOptions {
-  /** Spark's defaults for these are thousands of rows, which as images fit no heap. */
-  private static final List<String> ROW_COUNTS =
-      List.of(
-          "spark.sql.parquet.columnarReaderBatchSize",
-          "spark.sql.inMemoryColumnarStorage.batchSize");
-
-  private static final int SAFE_ROWS = 16;
   private static final String MISSING = "missing: ";
 
   @Option(
@@ -41,11 +33,6 @@ public final class SessionOptions {
   public SparkSession open() {
     SparkSession spark = SparkSession.builder().getOrCreate().newSession();
     Ocellus.register(spark);
-    for (String key : ROW_COUNTS) {
-      if (!spark.sessionState().conf().contains(key)) {
-        spark.conf().set(key, SAFE_ROWS);
-      }
-    }
     if (device != null) {
       spark.conf().set(Setting.DEVICE.key(), device.word());
     }

@@ -21,11 +21,12 @@ public final class ImageProgram {
 
     Dataset<Row> shards = spark.read().format("ocellus").load("in").select("key", "content");
     shards.write().format("ocellus").option("format", "tar").save("shards");
+    spark.read().format("ocellus").load("shards").select("key", "content").write().parquet("table");
     Dataset<Row> edges =
         new ImageTransformer()
             .setExpression(EDGES)
             .setOutputCol("edges")
-            .transform(spark.read().format("ocellus").load("shards"))
+            .transform(spark.read().parquet("table").where("key IS NOT NULL"))
             .where("img_stats(edges).mean > 0")
             .selectExpr("left(sha2(edges.data, 256), 16)");
     System.out.println("table " + edges.collectAsList());

@@ -28,6 +28,7 @@ public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
   private final Map<String, String> keysByStem = new HashMap<>();
   private @Nullable TarArchiveOutputStream tar;
   private @Nullable Draft draft;
+  private String shardName = "";
   private int shards;
   private long rows;
 
@@ -67,8 +68,7 @@ public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
       shard.closeArchiveEntry();
     }
     rows++;
-    part.list(
-        new LedgerLine(name(shards - 1), stem + infix, List.copyOf(files.keySet()), isEscaped));
+    part.list(new LedgerLine(shardName, stem + infix, List.copyOf(files.keySet()), isEscaped));
   }
 
   @Override
@@ -120,7 +120,8 @@ public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
   private TarArchiveOutputStream withRoomFor(long bytes) throws IOException {
     if (tar == null || rows >= size.rows() || tar.getBytesWritten() + bytes > size.bytes()) {
       endShard();
-      draft = part.draft(name(shards++));
+      shardName = name(shards++);
+      draft = part.draft(shardName);
       tar = new TarArchiveOutputStream(draft.stream(), UTF_8.name());
       tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
       tar.setAddPaxHeadersForNonAsciiNames(true);

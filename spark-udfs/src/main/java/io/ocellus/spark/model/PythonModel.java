@@ -68,7 +68,8 @@ public final class PythonModel implements Serializable {
     SQLConf conf = SQLConf.get();
     TaskContext task = TaskContext.get();
     Model.Terms terms =
-        new Model.Terms(id, name, batchSize, Setting.modelTimeout(conf), Setting.isZeroCopy(conf));
+        new Model.Terms(
+            id, name, batchSize, Setting.modelTimeout(conf), Setting.MODEL_ZERO_COPY.isOn(conf));
     List<String> gpus = task == null ? List.of() : Assignment.addresses(task.resourcesJMap());
     return new ModelWorker(
         new OnExecutor(terms, SparkEnv.get(), gpus),

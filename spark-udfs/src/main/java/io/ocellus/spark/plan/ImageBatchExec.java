@@ -3,7 +3,9 @@ package io.ocellus.spark.plan;
 import io.ocellus.spark.interop.JavaExec;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.settings.Setting;
+import io.ocellus.spark.sql.FileRead;
 import io.ocellus.spark.sql.NullCount;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -39,7 +41,13 @@ public final class ImageBatchExec extends JavaExec {
     BatchTask task =
         new BatchTask(
             columns, Seqs.of(Seqs.list(child.output())), Setting.engineOptions(conf()), counters());
-    return ChildRows.of(child).mapPartitionsWithIndex(task::run, true).rdd();
+    JavaRDD<InternalRow> rows = ChildRows.of(child);
+    boolean readsFiles =
+        columns.terms().expectedRows() == BatchTerms.ALL_ROWS
+            && columns.chains().exists(FileRead::isIn);
+    return (readsFiles ? SlicedRdd.of(rows, child) : rows)
+        .mapPartitionsWithIndex(task::run, true)
+        .rdd();
   }
 
   @Override

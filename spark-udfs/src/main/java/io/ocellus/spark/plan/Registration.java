@@ -4,6 +4,7 @@ import io.ocellus.catalog.Catalog;
 import io.ocellus.function.FunctionSpec;
 import io.ocellus.spark.guard.OverwriteGuard;
 import io.ocellus.spark.interop.Planner;
+import io.ocellus.spark.parquet.SizeParquetInBytes;
 import io.ocellus.spark.sql.Callee;
 import io.ocellus.spark.sql.FunctionHelp;
 import io.ocellus.spark.sql.KindCheck;
@@ -54,6 +55,7 @@ public final class Registration {
   }
 
   private static void addRules(SparkSession session) {
+    Planner.add(session, new SizeParquetInBytes());
     Planner.add(session, new BatchImageFunctions());
     Planner.add(session, new ImageBatchStrategy());
     OverwriteGuard.install(session);

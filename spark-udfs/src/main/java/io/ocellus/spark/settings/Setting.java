@@ -49,6 +49,10 @@ public enum Setting {
       Setting.AUTO,
       "Likewise for page-locked host memory, which lies outside the heap. `auto` is 1/32 of the heap and at least"
           + " 128 MiB, which is a third of Spark's default memory overhead."),
+  PARQUET(
+      "parquet",
+      "true",
+      "Whether Ocellus reads the binary columns of [Parquet tables](tables.md#parquet) itself, and sizes batches, pages and row groups in bytes. With `false`, all is Spark's own."),
   MODEL_TIMEOUT(
       "model.timeout",
       "600s",
@@ -109,11 +113,11 @@ public enum Setting {
         MODEL_TIMEOUT.positive(conf, JavaUtils::timeStringAsSec, "a second or more, such as 600s"));
   }
 
-  public static boolean isZeroCopy(SQLConf conf) {
-    return switch (MODEL_ZERO_COPY.in(conf).toLowerCase(Locale.ROOT)) {
+  public boolean isOn(SQLConf conf) {
+    return switch (in(conf).toLowerCase(Locale.ROOT)) {
       case "true" -> true;
       case "false" -> false;
-      default -> throw MODEL_ZERO_COPY.wrong(MODEL_ZERO_COPY.in(conf), "true or false");
+      default -> throw wrong(in(conf), "true or false");
     };
   }
 

@@ -6,6 +6,7 @@ import io.ocellus.spark.commit.PartAttempt;
 import io.ocellus.spark.commit.RowWriter;
 import io.ocellus.spark.commit.RowWriter.OnRefusal;
 import io.ocellus.spark.files.HadoopSettings;
+import io.ocellus.spark.parquet.SizeParquetInBytes;
 import io.ocellus.spark.table.ImageFooter;
 import java.io.IOException;
 import java.util.List;
@@ -24,12 +25,10 @@ public record ParquetFiles(OutputWriterFactory factory, StructType schema, Hadoo
     implements Destination<InternalRow> {
   public static ParquetFiles of(SparkSession spark, StructType schema) throws IOException {
     Job job = Job.getInstance(spark.sessionState().newHadoopConf());
-    // PNG bytes neither repeat nor compress, and Parquet must check sizes before a row group
-    // bursts.
-    job.getConfiguration().setBoolean("parquet.enable.dictionary", false);
-    job.getConfiguration().setInt("parquet.page.size.row.check.min", 1);
-    job.getConfiguration().setInt("parquet.page.size.row.check.max", 8);
+    SizeParquetInBytes.CHECKS.forEach(job.getConfiguration()::set);
     job.getConfiguration().setInt("parquet.block.size", 32 << 20);
+    // PNG bytes neither repeat nor compress.
+    job.getConfiguration().setBoolean("parquet.enable.dictionary", false);
     job.getConfiguration().setInt("parquet.statistics.truncate.length", 64);
     StructType stored = schema.asNullable();
     OutputWriterFactory factory =

@@ -1,0 +1,112 @@
+package io.ocellus.spark.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.jspecify.annotations.Nullable;
+
+/** One binary column of a file, by the numbers of its rows, which must rise. */
+final class BinaryColumn implements Closeable {
+  /** A store may make a request of each read. From a disk, values go straight into their arrays. */
+  private static final int REMOTE_BUFFER_BYTES = 4 << 20;
+
+  private static final int LOCAL_BUFFER_BYTES = 1 << 10;
+
+  private final Footer footer;
+  private final ColumnPath path;
+  private final int[] levels;
+  private final Iterator<BlockMetaData> groups;
+  private @Nullable FSDataInputStream file;
+  private @Nullable Pages pages;
+  private long nextRow;
+  private long groupEnd;
+
+  BinaryColumn(Footer footer, List<String> path) {
+    this.footer = footer;
+    this.path = ColumnPath.get(path.toArray(String[]::new));
+    this.groups = footer.metadata().getBlocks().iterator();
+    this.levels =
+        IntStream.rangeClosed(1, path.size())
+            .map(
+                depth ->
+                    footer
+                        .schema()
+                        .getMaxDefinitionLevel(path.subList(0, depth).toArray(String[]::new)))
+            .toArray();
+  }
+
+  byte @Nullable [] read(long row) throws IOException {
+    if (row >= groupEnd) {
+      openGroupOf(row);
+    }
+    if (row < nextRow) {
+      throw new IOException("the rows are out of order");
+    }
+    byte[] value = requireNonNull(pages).next(row - nextRow);
+    nextRow = row + 1;
+    return value;
+  }
+
+  /** How many steps of its path are not NULL in the row that was read last. */
+  int depth() {
+    int depth = 0;
+    while (depth < levels.length && levels[depth] <= requireNonNull(pages).level()) {
+      depth++;
+    }
+    return depth;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (InputStream stream = file;
+        Pages open = pages) {
+      file = null;
+      pages = null;
+    }
+  }
+
+  private void openGroupOf(long row) throws IOException {
+    BlockMetaData group;
+    do {
+      group = groups.next();
+      nextRow = groupEnd;
+      groupEnd += group.getRowCount();
+    } while (row >= groupEnd);
+    ColumnChunkMetaData chunk =
+        group.getColumns().stream()
+            .filter(each -> each.getPath().equals(path))
+            .findAny()
+            .orElseThrow();
+    if (chunk.isEncrypted() || chunk.getValueCount() != group.getRowCount()) {
+      throw new IOException("a chunk is encrypted or damaged");
+    }
+    if (pages != null) {
+      pages.close();
+    }
+    file = file == null ? footer.store().open(footer.file()) : file;
+    file.seek(chunk.getStartingPos());
+    int bufferBytes =
+        footer.store() instanceof LocalFileSystem
+            ? LOCAL_BUFFER_BYTES
+            : Math.toIntExact(Math.min(REMOTE_BUFFER_BYTES, chunk.getTotalSize()));
+    InputStream bytes =
+        new BufferedInputStream(new Bounded(file, chunk.getTotalSize()), bufferBytes);
+    pages =
+        new Pages(
+            new Bounded(bytes, chunk.getTotalSize()),
+            chunk.getCodec(),
+            chunk.getTotalUncompressedSize(),
+            levels[levels.length - 1]);
+  }
+}
