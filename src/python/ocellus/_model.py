@@ -1,11 +1,15 @@
 """Declares a model, as a Python UDF that starts with a mark which the jar looks for."""
 
+import hashlib
 import json
 import operator
+import pickle
 import uuid
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from pyspark import cloudpickle
 from pyspark.sql import Column, SparkSession
 from pyspark.sql.functions import udf
 from pyspark.sql.types import DataType
@@ -41,9 +45,7 @@ class Model:
             "batchSize": int(batch_size or 0),
             "steps": steps,
         }
-        self._udf: Any = udf(
-            _Marked(f"ocellus model {json.dumps(declaration)}\n", load), returns, useArrow=False
-        )
+        self._udf: Any = udf(_Marked(declaration, load), returns, useArrow=False)
 
     def __call__(self, value: ColumnOrName) -> Column:
         result: Column = self._udf(column(value))
@@ -55,20 +57,24 @@ class Model:
         return self
 
 
-def model(load: Load, returns: str | DataType, batch_size: int | None = None) -> Model:
+def model(
+    load: Load, returns: str | DataType, batch_size: int | None = None, *, name: str | None = None
+) -> Model:
     """A function from a column of tensors to one of the type `returns`, such as "array<float>".
 
     `load()` runs once on each executor, and gives a function of a batch. That takes the batch with
     `torch.from_dlpack` or `numpy.asarray`. It returns an array or a list with an entry for each
     row, or for a struct a dict of those. Batches hold at most `batch_size` tensors of one shape.
+    Errors, plans and a resumed write know the model by its `name`, or else by that of `load`.
     """
-    return Model(load, returns, batch_size, getattr(load, "__name__", type(load).__name__))
+    name = name or getattr(load, "__name__", type(load).__name__)
+    return Model(load, returns, batch_size, str(name))
 
 
 class _Marked:
     """Its pickle starts with the mark, and needs no part of this package to be read."""
 
-    def __init__(self, mark: str, load: Load) -> None:
+    def __init__(self, declaration: dict[str, Any], load: Load) -> None:
         def unplanned(*values: Any) -> None:
             raise RuntimeError(
                 "This session has no Ocellus to run the model. Start it with ocellus.session(), "
@@ -76,10 +82,22 @@ class _Marked:
             )
 
         vars(unplanned)["load"] = load
-        self.__name__, self.mark, self.unplanned = "model", mark, unplanned
+        self.__name__, self.declaration, self.unplanned = "model", declaration, unplanned
 
     def __call__(self, value: Any) -> None:
         self.unplanned(value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return operator.getitem, ((self.mark, self.unplanned), 1)
+        # `register` pickles it again, when what `load` has captured may have changed.
+        function = _Pickled(cloudpickle.dumps(self.unplanned))  # type: ignore[no-untyped-call]
+        version = self.declaration["id"] + hashlib.sha256(function.data).hexdigest()
+        mark = f"ocellus model {json.dumps(self.declaration | {'id': version})}\n"
+        return operator.getitem, ((mark, function), 1)
+
+
+@dataclass
+class _Pickled:
+    data: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self.data,)

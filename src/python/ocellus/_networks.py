@@ -34,6 +34,10 @@ def of_transformers(place: str, top: int | None, type: str, trusted: bool) -> Fu
     has_pooler = not any(name.startswith("pooler.") for name in missing)
     if missing := [name for name in missing if top or not name.startswith("pooler.")]:
         raise ValueError(f"{place} has no weights for {', '.join(missing[:4])}")
+    if top is None and any(
+        name.startswith("visual_projection") for name in report["unexpected_keys"]
+    ):
+        raise ValueError(f"{network.__class__.__name__} would leave out the projection of {place}")
     if top is None:
         return _runner(network, lambda pixels: _pooled(network, pixels, has_pooler), type)
     config = network.config

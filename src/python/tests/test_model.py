@@ -216,7 +216,7 @@ def test_results_of_every_type_arrive(table):
     row = {
         "flag": True,
         "numbers": Row(c=-(2**31), a=-128, b=300, d=2**62),
-        "reals": [0.5, None, float("inf")],
+        "reals": np.ma.array([0.5, 1, np.inf], mask=[0, 1, 0]),
         "grid": np.arange(6).reshape(2, 3),
         "text": "größe 猫",
         "bytes": b"\0\xff",
@@ -235,7 +235,11 @@ def test_results_of_every_type_arrive(table):
     got = dict(table.select("id", ocellus.model(lambda: run, returns)(own_crop())).collect())
 
     assert got[1] is None
-    numbers = {"numbers": row["numbers"].asDict(), "grid": row["grid"].tolist()}
+    numbers = {
+        "numbers": row["numbers"].asDict(),
+        "grid": row["grid"].tolist(),
+        "reals": [0.5, None, np.inf],
+    }
     assert got[0].asDict(recursive=True) == row | numbers
 
 

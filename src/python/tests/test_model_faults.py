@@ -12,6 +12,7 @@ import numpy as np
 import pyspark
 import pytest
 from conftest import SAMPLES
+from pyspark.sql import functions as S
 
 import ocellus
 from ocellus import functions as F
@@ -82,12 +83,49 @@ def test_a_wrong_result_is_named(tensors, returns, result, message):
         tensors.select(model("t")).collect()
 
 
+def test_large_results_do_not_fill_a_small_heap(tmp_path):
+    script = f"""
+import numpy as np, ocellus
+from ocellus import functions as F
+from pyspark.sql import functions as S
+spark = ocellus.session({{
+    "spark.master": "local[2]", "spark.driver.memory": "600m", "spark.ocellus.device": "opencl-cpu"
+}})
+depth = ocellus.model(lambda: lambda batch: np.ones((len(batch), 1 << 18), "f4"), "array<float>")
+image = ocellus.from_numpy(np.zeros((9, 9), "u1"))
+rows = spark.createDataFrame([(image,)] * 2000, "image {ocellus.IMAGE.simpleString()}")
+print(rows.select(S.sum(S.array_max(depth(F.to_tensor("image"))))).first()[0])
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"2000.0"
+    )
+
+
+def test_models_stay_loaded_while_their_task_goes_a_row_at_a_time(tensors):
+    models = [ocellus.model(lambda: lambda b: [os.getpid()] * len(b), "int") for _ in range(4)]
+    each = S.aggregate(
+        S.array("t"),
+        S.array().cast("array<int>"),
+        lambda _, t: S.array(*(model(t) for model in models)),
+    )
+    assert tensors.limit(3).select(each).distinct().count() == 1
+
+
+def test_a_model_that_is_registered_again_has_what_it_captures_then(spark, tensors):
+    number = [0]
+    model = ocellus.model(lambda: lambda batch: number * len(batch), "int", name="constant")
+    for value in (1, 2):
+        number[0] = value
+        model.register(spark, "constant")
+        assert tensors.selectExpr("constant(t)").first()[0] == value
+
+
 def test_a_batch_is_halved_until_it_fits(tensors):
     def load():
-        time.sleep(1)
         refusals = []
 
         def run(batch):
+            time.sleep(0.2)
             if len(batch) > 5:
                 refusals.append(len(batch))
                 raise RuntimeError("CUDA out of memory. Tried to allocate 2.00 GiB")
@@ -99,7 +137,9 @@ def test_a_batch_is_halved_until_it_fits(tensors):
     rows = tensors.selectExpr("t", "array_max(t.data)").withColumn("t", model("t")).collect()
 
     assert [got.most for got, _ in rows] == [most for _, most in rows]
-    assert max(got.refusals for got, _ in rows) == [32, 16, 8]
+    refusals = max(got.refusals for got, _ in rows)
+    assert refusals == [refusals[0] >> halved for halved in range(len(refusals))]
+    assert refusals[-1] == 8
 
 
 def test_a_process_that_is_killed_or_hangs_fails_its_task_and_is_started_again(

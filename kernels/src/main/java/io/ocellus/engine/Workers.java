@@ -3,6 +3,7 @@ package io.ocellus.engine;
 import io.ocellus.graph.BatchFunction;
 import io.ocellus.graph.BatchFunction.Answer;
 import io.ocellus.graph.BatchFunction.Worker;
+import io.ocellus.graph.Held;
 import io.ocellus.graph.Question;
 import io.ocellus.runtime.Device;
 import io.ocellus.schedule.HeapNeed;
@@ -29,6 +30,7 @@ final class Workers implements AutoCloseable {
     final List<Question<RowState>> waiting = new ArrayList<>();
     long earliestRow = Long.MAX_VALUE;
     boolean isTaken;
+    long bytes;
     @Nullable Object status;
 
     Request(Object value, Worker worker) {
@@ -46,6 +48,7 @@ final class Workers implements AutoCloseable {
   private final Map<Worker, Integer> loads = new HashMap<>();
 
   private final Deque<Request> underWay = new ArrayDeque<>();
+  private final List<Held> lent = new ArrayList<>();
   private final Semaphore arrivals = new Semaphore(0);
 
   /** The requests of the last two rows that have asked, which equal questions share. */
@@ -85,9 +88,10 @@ final class Workers implements AutoCloseable {
         request = start(question, worker);
       }
       unsent.remove();
+      release(question);
       ofRow.put(asked, request);
       if (request.isTaken) {
-        answer(question, request.status);
+        answer(question, request);
       } else {
         request.waiting.add(question);
         request.earliestRow = Math.min(request.earliestRow, question.frame().row());
@@ -158,9 +162,10 @@ final class Workers implements AutoCloseable {
 
   private void take(Request request) {
     loads.merge(request.worker, -1, Integer::sum);
+    request.bytes = request.answer.join().bytes();
     request.status = request.answer.join().take();
     request.isTaken = true;
-    request.waiting.forEach(question -> answer(question, request.status));
+    request.waiting.forEach(question -> answer(question, request));
   }
 
   private boolean isFull(Worker worker) {
@@ -171,9 +176,21 @@ final class Workers implements AutoCloseable {
     return underWay.stream().anyMatch(request -> request.earliestRow <= lastRow);
   }
 
-  private static void answer(Question<RowState> question, @Nullable Object status) {
-    question.frame().owner().addInput(HeapNeed.bytes(new Object[] {status}));
-    question.answer(status);
+  private static void answer(Question<RowState> question, Request request) {
+    question.frame().owner().addInput(HeapNeed.bytes(new Object[] {request.status}));
+    question.frame().owner().hold(request.bytes);
+    question.answer(request.status);
+  }
+
+  /** Once a frame's questions are all sent, its arena need last only as long as their loans. */
+  private void release(Question<RowState> sent) {
+    if (sent.value() instanceof Held tensor) {
+      lent.add(tensor);
+    }
+    if (unsent.isEmpty() || !unsent.element().frame().equals(sent.frame())) {
+      lent.forEach(Held::release);
+      lent.clear();
+    }
   }
 
   private static CancellationException cancelled() {

@@ -13,7 +13,7 @@ public non-sealed interface BatchFunction extends Operation {
   /** The status of an answer to a {@link Held} value that was gone. That is then made again. */
   Object LOST = new Object();
 
-  /** For a tensor, the worker is given a {@link Held}. */
+  /** For a tensor, the worker is given a {@link Held}, of which it must take a loan at once. */
   Type takes();
 
   Type gives();
@@ -46,5 +46,10 @@ public non-sealed interface BatchFunction extends Operation {
   interface Answer {
     /** The node's status, on the run's thread. If it throws, the run fails. */
     @Nullable Object take();
+
+    /** About what it takes of the heap, where that cannot be told from its status. */
+    default long bytes() {
+      return 0;
+    }
   }
 }

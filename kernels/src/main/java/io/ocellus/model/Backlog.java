@@ -34,6 +34,7 @@ final class Backlog {
   /** The batches that have a slot, each with the rows that have no result yet. */
   private final Deque<Deque<Request>> underWay = new ArrayDeque<>();
 
+  private volatile long largestResult;
   private long turns;
   private long progress = System.nanoTime();
   private @Nullable RuntimeException failure;
@@ -111,16 +112,22 @@ final class Backlog {
     underWay.pollLast();
   }
 
-  synchronized void answer(@Nullable Object[] results) {
+  synchronized void answer(@Nullable Object[] results, long rowBytes) {
+    largestResult = Math.max(largestResult, rowBytes);
     Deque<Request> batch = underWay.peek();
     if (batch != null) {
-      Arrays.stream(results).forEach(result -> batch.remove().give(result));
+      Arrays.stream(results).forEach(result -> batch.remove().give(result, rowBytes));
       if (batch.isEmpty()) {
         underWay.remove();
         notifyAll();
       }
       progress = System.nanoTime();
     }
+  }
+
+  /** The bytes of a row's result, at most so far. It is 0 before the first. */
+  long largestResult() {
+    return largestResult;
   }
 
   /** How long the model has owed a result. */

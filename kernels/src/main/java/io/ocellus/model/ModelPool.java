@@ -1,15 +1,17 @@
 package io.ocellus.model;
 
+import io.ocellus.model.ModelWorker.Task;
 import io.ocellus.runtime.Device;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +28,38 @@ final class ModelPool {
 
   private record Key(Model.Terms terms, @Nullable Device card) {}
 
-  /** A process, and the workers that use it. */
+  /** A process, and the tasks that have used it and are not over. */
   static final class Entry {
     final ModelServer server;
-    final Set<ModelWorker> users = ConcurrentHashMap.newKeySet();
+    private final Set<Task> users = new HashSet<>();
     private long lastUse;
 
     private Entry(ModelServer server) {
       this.server = server;
+    }
+
+    void abandon(Predicate<Request> which) {
+      server.backlog.abandon(which, new CancellationException("the task has ended"));
+    }
+
+    private void check() {
+      boolean isCancelled = users.stream().anyMatch(Task::isCancelled);
+      if (isCancelled) {
+        // Spark does not always interrupt a task that it kills.
+        abandon(request -> request.asker().task.isCancelled());
+      }
+      lastUse = users.isEmpty() ? lastUse : System.nanoTime();
+      users.removeIf(Task::isOver);
+      server.endIfHung();
+      // A user may have cancelled because of the model, which may be in a call that never returns.
+      boolean isUnwanted = isCancelled || System.nanoTime() - lastUse > LONGEST_REST.toNanos();
+      if (server.model.isOver() || (users.isEmpty() && isUnwanted)) {
+        stop();
+      }
+    }
+
+    private void stop() {
+      server.ended("is no longer wanted");
     }
   }
 
@@ -42,8 +68,8 @@ final class ModelPool {
 
   private ModelPool() {}
 
-  static synchronized Entry join(Model model, @Nullable Device card, ModelWorker user) {
-    ENTRIES.values().removeIf(entry -> entry.server.backlog.hasFailed());
+  static synchronized Entry join(Model model, @Nullable Device card, Task user) {
+    check();
     Entry entry = ENTRIES.get(new Key(model.terms(), card));
     if (entry == null && card == null) {
       // Rows that run one at a time have no card, and can use the copy on any.
@@ -58,7 +84,7 @@ final class ModelPool {
           .filter(each -> each.users.isEmpty())
           .sorted(Comparator.comparingLong(each -> -each.lastUse))
           .skip(MOST_IDLE)
-          .forEach(ModelPool::stop);
+          .forEach(Entry::stop);
       entry = new Entry(ModelServer.start(model, card));
       ENTRIES.put(new Key(model.terms(), card), entry);
       startWatch();
@@ -67,27 +93,8 @@ final class ModelPool {
     return entry;
   }
 
-  static synchronized void leave(Entry entry, ModelWorker user) {
-    entry.users.remove(user);
-    entry.lastUse = System.nanoTime();
-    abandon(entry, user);
-    // The user may have cancelled because of the model, which may be in a call that never returns.
-    if (entry.users.isEmpty() && user.isCancelled()) {
-      stop(entry);
-    }
-  }
-
   private static synchronized void check() {
-    for (Entry entry : ENTRIES.values()) {
-      // Spark does not always interrupt a task that it kills.
-      entry.users.stream().filter(ModelWorker::isCancelled).forEach(user -> abandon(entry, user));
-      entry.server.endIfHung();
-      if (entry.server.model.isOver()
-          || (entry.users.isEmpty()
-              && System.nanoTime() - entry.lastUse > LONGEST_REST.toNanos())) {
-        stop(entry);
-      }
-    }
+    ENTRIES.values().forEach(Entry::check);
     ENTRIES.values().removeIf(entry -> entry.server.backlog.hasFailed());
     if (ENTRIES.isEmpty() && watch != null) {
       watch.cancel();
@@ -101,20 +108,15 @@ final class ModelPool {
           new TimerTask() {
             @Override
             public void run() {
-              check();
+              try {
+                check();
+              } catch (OutOfMemoryError e) {
+                // It would end the timer, and the next check may have room.
+              }
             }
           };
       watch = new Timer("ocellus-model-watch", true);
       watch.schedule(check, MILLIS_BETWEEN_CHECKS, MILLIS_BETWEEN_CHECKS);
     }
-  }
-
-  private static void abandon(Entry entry, ModelWorker user) {
-    entry.server.backlog.abandon(
-        request -> request.asker().equals(user), new CancellationException("the task has ended"));
-  }
-
-  private static void stop(Entry entry) {
-    entry.server.ended("is no longer wanted");
   }
 }

@@ -2,6 +2,7 @@ package io.ocellus.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ocellus.image.Heap;
 import io.ocellus.runtime.Device;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -127,7 +128,10 @@ final class ModelProcess {
         listener.ended(exit(process.waitFor()));
       }
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
-      listener.ended("could not be run: " + e);
+      listener.ended(
+          e instanceof OutOfMemoryError
+              ? "gave results that the heap has no room for; lower batch_size, or " + Heap.ADVICE
+              : "could not be run: " + e);
       started.completeExceptionally(e);
     }
   }

@@ -48,7 +48,7 @@ final class ModelServer implements ModelProcess.Listener {
 
   @Override
   public void results(ByteBuffer bytes, int rows) {
-    backlog.answer(model.results(bytes, rows));
+    backlog.answer(model.results(bytes, rows), 1 + bytes.limit() / rows);
   }
 
   @Override
@@ -94,7 +94,7 @@ final class ModelServer implements ModelProcess.Listener {
     }
     if (filled == null) {
       backlog.withdrawNewest();
-      batch.forEach(request -> request.give(BatchFunction.LOST));
+      batch.forEach(request -> request.give(BatchFunction.LOST, 0));
       return;
     }
     String sides = form.dimensions().stream().map(side -> " " + side).collect(Collectors.joining());

@@ -7,19 +7,29 @@ import io.ocellus.graph.BatchFunction;
 import io.ocellus.graph.BatchFunction.Answer;
 import io.ocellus.graph.Held;
 import io.ocellus.graph.Loan;
+import io.ocellus.image.Heap;
 import io.ocellus.ops.encode.ToTensor;
 import io.ocellus.runtime.Device;
 import io.ocellus.value.BinaryTensor;
 import io.ocellus.value.Precision;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One task's use of a model's process, which it shares with the other tasks. */
 public final class ModelWorker implements BatchFunction.Worker {
+  /** What asks for results. Its model stays until it is over. Equal ones are one. */
+  public interface Task {
+    boolean isCancelled();
+
+    boolean isOver();
+  }
+
+  /** Until the size of a result is known. */
+  private static final int FIRST_ROWS = 2;
+
+  final Task task;
   private final @Nullable ToTensor made;
-  private final BooleanSupplier isCancelled;
   private final Model model;
   private final @Nullable Device card;
   private ModelPool.@Nullable Entry entry;
@@ -27,27 +37,29 @@ public final class ModelWorker implements BatchFunction.Worker {
   /**
    * @param made how the {@link Held} tensors were made; null if it is given {@link BinaryTensor}s
    */
-  public ModelWorker(
-      Model model, @Nullable ToTensor made, @Nullable Device card, BooleanSupplier isCancelled) {
+  public ModelWorker(Model model, @Nullable ToTensor made, @Nullable Device card, Task task) {
     if (!Platform.isLinux()) {
       throw new ModelException(model.terms().name(), "can only run on Linux");
     }
     this.model = model;
     this.made = made;
     this.card = card;
-    this.isCancelled = isCancelled;
+    this.task = task;
   }
 
-  /** The run's window bounds the tensors on the heap, and its turns those on the device. */
+  /** The run bounds the tensors, and this bounds the results that wait to be taken. */
   @Override
   public int width() {
-    return Integer.MAX_VALUE;
+    long result = entry == null ? 0 : entry.server.backlog.largestResult();
+    return result == 0
+        ? FIRST_ROWS
+        : (int) Math.min(Integer.MAX_VALUE, 1 + Heap.SMALL_ROW / result);
   }
 
   @Override
   public void awaitTurn() throws InterruptedException {
     if (entry != null) {
-      entry.server.backlog.awaitTurn(this::isCancelled);
+      entry.server.backlog.awaitTurn(task::isCancelled);
     }
   }
 
@@ -67,18 +79,14 @@ public final class ModelWorker implements BatchFunction.Worker {
   @Override
   public void close() {
     if (entry != null) {
-      ModelPool.leave(entry, this);
+      entry.abandon(request -> request.asker().equals(this));
       entry = null;
     }
   }
 
-  boolean isCancelled() {
-    return isCancelled.getAsBoolean();
-  }
-
   private CompletableFuture<Answer> send(Precision precision, int[] dimensions, Loan loan) {
     if (entry == null) {
-      entry = ModelPool.join(model, card, this);
+      entry = ModelPool.join(model, card, task);
     }
     Request.Form form = new Request.Form(precision, Arrays.stream(dimensions).boxed().toList());
     Request request = new Request(form, loan, this, System.nanoTime(), new CompletableFuture<>());

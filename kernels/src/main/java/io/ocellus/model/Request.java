@@ -17,8 +17,10 @@ record Request(
     }
   }
 
-  void give(@Nullable Object status) {
-    answer.complete(() -> status);
+  private record Result(@Nullable Object take, long bytes) implements Answer {}
+
+  void give(@Nullable Object status, long bytes) {
+    answer.complete(new Result(status, bytes));
   }
 
   void fail(RuntimeException failure) {

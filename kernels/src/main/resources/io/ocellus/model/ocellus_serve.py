@@ -18,6 +18,7 @@ from ocellus_memory import CardMemory, HostMemory, Memory, hand_over
 
 Model = Callable[[Batch], list[bytes]]
 
+HINT = "\nTake the batch with torch.from_dlpack(batch) or numpy.asarray(batch) first."
 PR_SET_PDEATHSIG = 1
 F_SETPIPE_SZ, PIPE_BYTES = 1031, 1 << 20
 # How PyTorch, JAX, CuPy, TensorFlow, cuBLAS, ONNX Runtime and Python say it.
@@ -69,6 +70,14 @@ class Server:
 
     def replace_memory(self, kind: str, size: int) -> None:
         self.memory = None
+        # A build of PyTorch for the CPU cannot take a batch that is on the card.
+        if (
+            kind == "card"
+            and "torch" in sys.modules
+            and not sys.modules["torch"].cuda.is_available()
+        ):
+            self.pipes.answer("")
+            return
         try:
             self.memory = CardMemory(size) if kind == "card" else HostMemory(size, kind == "pinned")
         except OSError:
@@ -135,6 +144,7 @@ def main(load: Callable[[list[bytes]], Model]) -> None:
         while command := pipes.take():
             server.obey(*command.decode().split())
     except BaseException as error:
-        summary = f"{doing}: {type(error).__name__}: {error}\n\n{traceback.format_exc()}"
+        hint = HINT if re.search(r"\bBatch\b", str(error)) else ""
+        summary = f"{doing}: {type(error).__name__}: {error}{hint}\n\n{traceback.format_exc()}"
         pipes.send(b"F", summary.encode(errors="replace"))
     os.killpg(0, signal.SIGKILL)

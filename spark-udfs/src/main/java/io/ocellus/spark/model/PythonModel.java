@@ -72,10 +72,7 @@ public final class PythonModel implements Serializable {
             id, name, batchSize, Setting.modelTimeout(conf), Setting.MODEL_ZERO_COPY.isOn(conf));
     List<String> gpus = task == null ? List.of() : Assignment.addresses(task.resourcesJMap());
     return new ModelWorker(
-        new OnExecutor(terms, SparkEnv.get(), gpus),
-        made,
-        card,
-        () -> task != null && task.isInterrupted());
+        new OnExecutor(terms, SparkEnv.get(), gpus), made, card, new SparksTask(task));
   }
 
   @Override
@@ -91,6 +88,18 @@ public final class PythonModel implements Serializable {
   @Override
   public String toString() {
     return name;
+  }
+
+  private record SparksTask(@Nullable TaskContext context) implements ModelWorker.Task {
+    @Override
+    public boolean isCancelled() {
+      return context != null && context.isInterrupted();
+    }
+
+    @Override
+    public boolean isOver() {
+      return context == null || context.isCompleted();
+    }
   }
 
   private final class OnExecutor implements Model {

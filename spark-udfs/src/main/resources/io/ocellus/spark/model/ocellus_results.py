@@ -119,6 +119,8 @@ def _entries(value: Any, name: str, needed: str) -> Any:
 
 def _plain(value: Any) -> Any:
     """Any framework's tensor as NumPy's, on the host."""
+    if isinstance(value, np.ma.MaskedArray):
+        return value.tolist()
     if isinstance(value, (float, int, list, np.ndarray, np.generic)):
         return value
     if hasattr(value, "detach"):
