@@ -142,7 +142,7 @@ final class Batcher {
       stage = gate.passes(frame) ? DeviceStage.of(frame, limit, tables, launchSteps) : null;
       if (stage != null) {
         stage.plan.seal();
-        hasLaterStages |= !stage.stage.isLast();
+        hasLaterStages |= !stage.stage.isLast() && !stage.stage.keepsOnlyTensors();
         stage = gate.passes(stage, context) ? stage : null;
       }
     }

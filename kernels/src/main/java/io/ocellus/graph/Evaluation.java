@@ -6,6 +6,7 @@ import io.ocellus.codec.icc.Profile;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
+import io.ocellus.value.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,6 +32,7 @@ final class Evaluation<O> {
   private final BitSet steps = new BitSet();
   private final BitSet firstSteps = new BitSet();
   private final List<Held> images = new ArrayList<>();
+  private final List<Held> tensors = new ArrayList<>();
   private final List<Held> usedImages = new ArrayList<>();
   private boolean hasLeftWork;
 
@@ -49,6 +51,11 @@ final class Evaluation<O> {
   /** Those that the backend is to make. */
   List<Held> images() {
     return images;
+  }
+
+  /** Those among them that are tensors. */
+  List<Held> tensors() {
+    return tensors;
   }
 
   /** Those that the backend is to read. */
@@ -221,7 +228,11 @@ final class Evaluation<O> {
     Shape shape = operator.shape(inputs.stream().map(Held::shape).toList(), numbers);
     limit.require(shape.width(), shape.height());
     usedImages.addAll(inputs);
-    return made(node, backend.apply(node, operator, inputs, numbers, shape));
+    Held output = made(node, backend.apply(node, operator, inputs, numbers, shape));
+    if (operator.gives() == Type.Pixels.TENSOR) {
+      tensors.add(output);
+    }
+    return output;
   }
 
   private Held load(int node, StoredImage stored) {

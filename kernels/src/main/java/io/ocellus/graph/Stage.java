@@ -3,6 +3,7 @@ package io.ocellus.graph;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class Stage<O> {
   private final Backend backend;
   private final PixelLimit limit;
   private final Evaluation<O> evaluation;
+  private boolean keepsOnlyTensors;
 
   Stage(Frame<O> frame, Backend backend, PixelLimit limit) {
     this.frame = frame;
@@ -31,6 +33,11 @@ public final class Stage<O> {
   /** Whether the frame is done once this is settled. */
   public boolean isLast() {
     return frame.level != Graph.SHARED && !evaluation.hasLeftWork();
+  }
+
+  /** Whether all that it keeps is for a worker, which takes it as soon as it can. */
+  public boolean keepsOnlyTensors() {
+    return keepsOnlyTensors;
   }
 
   /** The backend has done the work, and fulfilled its promises. */
@@ -86,7 +93,9 @@ public final class Stage<O> {
     answerRequests();
     if (frame.keepsImages() || !isLast()) {
       Set<Held> needed = neededLater();
-      evaluation.images().stream().filter(needed::contains).forEach(Held::keep);
+      List<Held> kept = evaluation.images().stream().filter(needed::contains).toList();
+      kept.forEach(Held::keep);
+      keepsOnlyTensors = !kept.isEmpty() && evaluation.tensors().containsAll(kept);
       // This stage may still use those of earlier stages.
       needed.addAll(evaluation.usedImages());
       frame.releaseAllBut(needed);

@@ -15,12 +15,14 @@ record DeviceJpeg(McuGrid grid, EntropyDecoder entropy, Orientation orientation)
     implements DeviceDecoder {
   private static final int BLOCKS_PER_GROUP = 128;
 
-  private static final int PIXELS_PER_GROUP = 2048;
+  private static final int RUN = 4;
+  private static final int RUNS_PER_GROUP = 1024;
 
   private static final ProgramSource PIXELS =
       DeviceKernel.program(DeviceJpeg.class, Orientation.SOURCE, "idct.cl", "assemble.cl")
           .define("BLOCKS_PER_GROUP", BLOCKS_PER_GROUP)
-          .define("PIXELS_PER_GROUP", PIXELS_PER_GROUP);
+          .define("RUN", RUN)
+          .define("RUNS_PER_GROUP", RUNS_PER_GROUP);
   private static final DeviceKernel IDCT = new DeviceKernel(PIXELS, "jpeg_idct", 128);
   private static final DeviceKernel ASSEMBLE = new DeviceKernel(PIXELS, "jpeg_assemble", 128);
 
@@ -70,7 +72,11 @@ record DeviceJpeg(McuGrid grid, EntropyDecoder entropy, Orientation orientation)
     int red = planes.length - 1;
     recorder.launch(
         ASSEMBLE,
-        Recorder.parts(output.shape().pixels(), PIXELS_PER_GROUP),
+        Work.of(
+            Recorder.parts(
+                Recorder.parts(output.shape().width(), RUN) * output.shape().height(),
+                RUNS_PER_GROUP),
+            RUN * RUNS_PER_GROUP),
         output,
         planes[0],
         planes[blue],

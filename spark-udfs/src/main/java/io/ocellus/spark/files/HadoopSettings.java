@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -18,6 +19,19 @@ public final class HadoopSettings implements Serializable {
 
   public HadoopSettings(Configuration value) {
     this.value = value;
+  }
+
+  /** For one that Spark itself will send, which then has no origins to gzip. */
+  public static Configuration withoutOrigins(Configuration conf) {
+    conf.size(); // It reads its files on first use.
+    try {
+      if (FieldUtils.readField(conf, "updatingResource", true) instanceof Map<?, ?> origins) {
+        origins.clear();
+      }
+    } catch (IllegalAccessException | IllegalArgumentException e) {
+      // A build of Hadoop that keeps them elsewhere is only slower.
+    }
+    return conf;
   }
 
   public Configuration value() {

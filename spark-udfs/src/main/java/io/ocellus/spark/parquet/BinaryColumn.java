@@ -94,10 +94,16 @@ final class BinaryColumn implements Closeable {
     if (pages != null) {
       pages.close();
     }
-    file = file == null ? footer.store().open(footer.file()) : file;
+    boolean isLocal = footer.store() instanceof LocalFileSystem;
+    if (file == null) {
+      file =
+          isLocal
+              ? footer.store().open(footer.file(), LOCAL_BUFFER_BYTES)
+              : footer.store().open(footer.file());
+    }
     file.seek(chunk.getStartingPos());
     int bufferBytes =
-        footer.store() instanceof LocalFileSystem
+        isLocal
             ? LOCAL_BUFFER_BYTES
             : Math.toIntExact(Math.min(REMOTE_BUFFER_BYTES, chunk.getTotalSize()));
     InputStream bytes =

@@ -7,10 +7,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat$;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
@@ -22,7 +24,7 @@ import scala.collection.Iterator;
 import scala.collection.immutable.Map;
 import scala.runtime.AbstractFunction1;
 
-/** Spark's Parquet, for the scans of tables whose rows may be large. */
+/** Spark's Parquet, for tables whose rows may be large. */
 final class LargeRowsFormat extends ParquetFileFormat {
   private static final String BATCH_ROWS = "spark.sql.parquet.columnarReaderBatchSize";
 
@@ -40,6 +42,13 @@ final class LargeRowsFormat extends ParquetFileFormat {
     public Iterator<InternalRow> apply(PartitionedFile file) {
       return (Iterator<InternalRow>) reader.open(file);
     }
+  }
+
+  @Override
+  public OutputWriterFactory prepareWrite(
+      SparkSession spark, Job job, Map<String, String> options, StructType schema) {
+    HadoopSettings.withoutOrigins(job.getConfiguration());
+    return super.prepareWrite(spark, job, options, schema);
   }
 
   @Override
@@ -86,7 +95,7 @@ final class LargeRowsFormat extends ParquetFileFormat {
                         schema,
                         Seqs.of(pushed),
                         options,
-                        new Configuration(conf)),
+                        HadoopSettings.withoutOrigins(new Configuration(conf))),
                 settings.parquetVectorizedReaderBatchSize(),
                 !settings.contains(BATCH_ROWS));
     List<Filter> given = Seqs.list(filters);

@@ -46,7 +46,10 @@ public final class SizeParquetInBytes extends Rule<LogicalPlan> {
     if (node instanceof InsertIntoHadoopFsRelationCommand write
         && isSparks(write.fileFormat())
         && BinaryLeaves.mayBeLarge(write.query().schema())) {
-      return with(write, write.options(), options(write));
+      LogicalPlan sized = with(write, write.options(), options(write));
+      return write.fileFormat() instanceof ImageParquet
+          ? sized
+          : with(sized, write.fileFormat(), new LargeRowsFormat());
     }
     return node.subqueries().isEmpty() ? node : node.mapExpressions(SizeParquetInBytes::changed);
   }
