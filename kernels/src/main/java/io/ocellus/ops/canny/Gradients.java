@@ -1,8 +1,9 @@
 package io.ocellus.ops.canny;
 
 import io.ocellus.image.Image;
-import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Canny's gradients on the host, line by line from the top.
@@ -22,7 +23,7 @@ final class Gradients {
   private final Image image;
   private final int aperture;
   private final boolean l2;
-  private final int channels;
+  private final int channel;
   private final int[] source;
   private final int[] middle;
   private final int[] right;
@@ -32,22 +33,34 @@ final class Gradients {
 
   private final int[][] smoothed;
   private final int[][] spare;
-  private final Line allChannels;
+
+  /** The same for the channels after this one, if there are any. */
+  private final @Nullable Gradients others;
+
+  private final Line ofOthers;
   private int linesFiltered;
 
   Gradients(Image image, int aperture, boolean l2) {
+    this(image, aperture, l2, 0);
+  }
+
+  private Gradients(Image image, int aperture, boolean l2, int channel) {
     this.image = image;
     this.aperture = aperture;
     this.l2 = l2;
-    this.channels = image.shape().channels();
-    int samples = (image.shape().width() + 2) * channels;
-    this.source = new int[samples + (aperture - 1) * channels];
+    this.channel = channel;
+    int samples = image.shape().width() + 2;
+    this.source = new int[samples + aperture - 1];
     this.middle = new int[source.length];
     this.right = new int[source.length];
     this.derived = new int[aperture][samples];
     this.smoothed = new int[aperture][samples];
     this.spare = new int[aperture - 2][samples];
-    this.allChannels = new Line(samples);
+    this.others =
+        channel + 1 < image.shape().channels()
+            ? new Gradients(image, aperture, l2, channel + 1)
+            : null;
+    this.ofOthers = new Line(others == null ? 0 : samples);
     for (int i = 1; i < aperture; i++) {
       filterNextLine();
     }
@@ -59,22 +72,23 @@ final class Gradients {
 
   void next(Line line) {
     filterNextLine();
-    Line all = channels == 1 ? line : allChannels;
+
     int[][] lines = threeLines(derived);
-    smooth(lines[0], lines[1], lines[2], all.dx());
+    smooth(lines[0], lines[1], lines[2], line.dx());
     lines = threeLines(smoothed);
-    subtract(lines[2], lines[0], all.dy());
+    subtract(lines[2], lines[0], line.dy());
     if (aperture == 7) {
-      divideBy16(all.dx());
-      divideBy16(all.dy());
+      divideBy16(line.dx());
+      divideBy16(line.dy());
     }
     if (l2) {
-      sumSquares(all.dx(), all.dy(), all.magnitude());
+      sumSquares(line.dx(), line.dy(), line.magnitude());
     } else {
-      sumAbsolutes(all.dx(), all.dy(), all.magnitude());
+      sumAbsolutes(line.dx(), line.dy(), line.magnitude());
     }
-    if (channels > 1) {
-      keepStrongestChannel(line);
+    if (others != null) {
+      others.next(ofOthers);
+      keepStronger(line, ofOthers);
     }
     line.magnitude()[0] = 0;
     line.magnitude()[line.magnitude().length - 1] = 0;
@@ -82,12 +96,16 @@ final class Gradients {
 
   private void filterNextLine() {
     int y = Math.max(0, Math.min(linesFiltered - aperture / 2, image.shape().height() - 1));
-    int margin = (aperture / 2 + 1) * channels;
-    Samples.read(image, y, source, margin);
-    for (int i = 1; i <= margin; i++) {
-      source[margin - i] = source[margin - i + channels];
-      source[source.length - margin + i - 1] = source[source.length - margin + i - 1 - channels];
-    }
+    int margin = aperture / 2 + 1;
+    int width = image.shape().width();
+    read(
+        image.data(),
+        y * image.shape().rowBytes() + channel,
+        image.shape().channels(),
+        margin,
+        margin + width);
+    Arrays.fill(source, 0, margin, source[margin]);
+    Arrays.fill(source, margin + width, source.length, source[margin + width - 1]);
     shiftSource();
     for (int taps = aperture; taps > 3; taps -= 2) {
       smooth(source, middle, right, source);
@@ -98,9 +116,21 @@ final class Gradients {
     subtract(right, source, derived[slot]);
   }
 
+  private void read(byte[] data, int start, int step, int first, int end) {
+    if (step == 1) {
+      for (int i = first, offset = start - first; i < end; i++) {
+        source[i] = data[offset + i] & 0xff;
+      }
+    } else {
+      for (int i = first, at = start; i < end; i++, at += step) {
+        source[i] = data[at] & 0xff;
+      }
+    }
+  }
+
   private void shiftSource() {
-    System.arraycopy(source, channels, middle, 0, source.length - channels);
-    System.arraycopy(source, 2 * channels, right, 0, source.length - 2 * channels);
+    System.arraycopy(source, 1, middle, 0, source.length - 1);
+    System.arraycopy(source, 2, right, 0, source.length - 2);
   }
 
   /** Smooths a ring's lines until the first three stand for the whole window. */
@@ -118,16 +148,16 @@ final class Gradients {
     return lines;
   }
 
-  private void keepStrongestChannel(Line line) {
-    int[] magnitudes = allChannels.magnitude();
-    for (int x = 0; x < line.magnitude().length; x++) {
-      int best = x * channels;
-      for (int i = best + 1; i < (x + 1) * channels; i++) {
-        best += (i - best) & ((magnitudes[best] - magnitudes[i]) >> 31);
-      }
-      line.dx()[x] = allChannels.dx()[best];
-      line.dy()[x] = allChannels.dy()[best];
-      line.magnitude()[x] = magnitudes[best];
+  /** Of equals, the earlier channel stays. */
+  private static void keepStronger(Line line, Line later) {
+    choose(line.dx(), later.dx(), line.magnitude(), later.magnitude());
+    choose(line.dy(), later.dy(), line.magnitude(), later.magnitude());
+    choose(line.magnitude(), later.magnitude(), line.magnitude(), later.magnitude());
+  }
+
+  private static void choose(int[] values, int[] others, int[] strength, int[] othersStrength) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] ^= (values[i] ^ others[i]) & ((strength[i] - othersStrength[i]) >> 31);
     }
   }
 

@@ -116,6 +116,10 @@ public record Filter(
               input.shape().depth() == Depth.U8
                   ? new FloatFilter(this, input)
                   : new WideFilter(this, input);
+          case LINEAR, PILLOW ->
+              ColourFilter.suits(output.shape())
+                  ? new ColourFilter(this, input, output.shape())
+                  : new IntegerFilter(this, input);
           default -> new IntegerFilter(this, input);
         };
     filter.run(output);

@@ -11,7 +11,8 @@ import java.util.stream.Stream;
  *
  * @param <L> a line of sums
  */
-abstract sealed class HostFilter<L> permits IntegerFilter, LongFilter, FloatFilter, WideFilter {
+abstract sealed class HostFilter<L>
+    permits IntegerFilter, ColourFilter, LongFilter, FloatFilter, WideFilter {
   private static final int MOST_KEPT_SUMS = 1 << 24;
 
   protected final Filter filter;

@@ -35,9 +35,7 @@ final class IntegerFilter extends HostFilter<int[]> {
       Samples.read(input, line, source, channels);
     }
     int count = filter.across().count();
-    if (channels == 3 && count == 2) {
-      twoTapsOfThree(source, taps, out);
-    } else if (channels == 3) {
+    if (channels == 3) {
       ofThree(source, taps, count, out);
     } else {
       ofAny(count, out);
@@ -81,13 +79,21 @@ final class IntegerFilter extends HostFilter<int[]> {
   @Override
   protected void accumulate(int[] line, int weight, int[] sums) {
     if (filter.arithmetic() == Filter.Arithmetic.LINEAR) {
-      for (int i = 0; i < sums.length; i++) {
-        sums[i] += (weight * (line[i] >> 4)) >> 16;
-      }
+      addLinear(line, weight, sums);
     } else {
-      for (int i = 0; i < sums.length; i++) {
-        sums[i] += weight * line[i];
-      }
+      add(line, weight, sums);
+    }
+  }
+
+  static void addLinear(int[] line, int weight, int[] sums) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += (weight * (line[i] >> 4)) >> 16;
+    }
+  }
+
+  static void add(int[] line, int weight, int[] sums) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += weight * line[i];
     }
   }
 
@@ -114,14 +120,14 @@ final class IntegerFilter extends HostFilter<int[]> {
     Arrays.fill(sums, 0);
   }
 
-  private static void shift(int[] sums, int bias, int shift) {
+  static void shift(int[] sums, int bias, int shift) {
     for (int i = 0; i < sums.length; i++) {
       sums[i] = (sums[i] + bias) >> shift;
     }
   }
 
   /** By masks, since Java 17 does not vectorise min and max of ints. */
-  private static void clamp(int[] values, int least, int most) {
+  static void clamp(int[] values, int least, int most) {
     for (int i = 0; i < values.length; i++) {
       int below = values[i] - least;
       values[i] -= below & (below >> 31);
@@ -129,22 +135,6 @@ final class IntegerFilter extends HostFilter<int[]> {
     for (int i = 0; i < values.length; i++) {
       int room = most - values[i];
       values[i] += room & (room >> 31);
-    }
-  }
-
-  /** The linear resize of a colour picture. */
-  private static void twoTapsOfThree(int[] source, int[] taps, int[] out) {
-    for (int x = 0; x < out.length / 3; x++) {
-      int left = taps[4 * x];
-      int leftWeight = taps[4 * x + 1];
-      int right = taps[4 * x + 2];
-      int rightWeight = taps[4 * x + 3];
-      int blue = leftWeight * source[left] + rightWeight * source[right];
-      int green = leftWeight * source[left + 1] + rightWeight * source[right + 1];
-      int red = leftWeight * source[left + 2] + rightWeight * source[right + 2];
-      out[3 * x] = blue;
-      out[3 * x + 1] = green;
-      out[3 * x + 2] = red;
     }
   }
 }
