@@ -67,6 +67,13 @@ public interface Recorder {
    */
   void launch(DeviceKernel kernel, Work work, Object... fields);
 
+  /**
+   * Before the first launch of a decode that takes long and leaves the device nearly idle. Half of
+   * all batches run those before their other decodes, and half after, so that tasks fill each
+   * other's gaps.
+   */
+  default void beginSlowDecode() {}
+
   /** For work-groups that do a little, whatever the image and the arguments. */
   default void launch(DeviceKernel kernel, long groups, Object... fields) {
     launch(kernel, Work.of(groups, DeviceKernel.SAMPLES_PER_GROUP), fields);

@@ -271,6 +271,11 @@ public final class DevicePlan extends Plan implements Recorder {
   }
 
   @Override
+  public void beginSlowDecode() {
+    step = RowLaunch.FIRST_SLOW_STEP;
+  }
+
+  @Override
   public Span doubt() {
     Block block = allocate(Region.DOWNLOAD, Integer.BYTES);
     doubts.add(block);

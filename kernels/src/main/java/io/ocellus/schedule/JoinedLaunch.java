@@ -15,9 +15,11 @@ import io.ocellus.runtime.Range;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One kernel over the rows of a batch that need it, or over as much of them as one launch may take.
@@ -26,6 +28,8 @@ import java.util.Map;
  */
 public record JoinedLaunch(
     DeviceKernel kernel, boolean decodes, int table, int rows, int groups, boolean isCut) {
+  private static final AtomicInteger BATCHES = new AtomicInteger();
+
   /** Writes the tables into the pinned mirror, and gives the launches in the order to run them. */
   public static List<JoinedLaunch> of(List<DevicePlan> plans, Layout layout, ByteBuffer mirror) {
     Map<RowLaunch.Key, List<RowLaunch>> byKey = new LinkedHashMap<>();
@@ -38,7 +42,9 @@ public record JoinedLaunch(
     layout.resetCursor(out);
     out.position(layout.tablesStart() - layout.mirrorStart());
     List<JoinedLaunch> launches = new ArrayList<>();
-    for (RowLaunch.Key key : byKey.keySet().stream().sorted(RowLaunch.ORDER).toList()) {
+    Comparator<RowLaunch.Key> order =
+        BATCHES.getAndIncrement() % 2 == 0 ? RowLaunch.ORDER : RowLaunch.SLOW_FIRST;
+    for (RowLaunch.Key key : byKey.keySet().stream().sorted(order).toList()) {
       List<RowLaunch> left = requireNonNull(byKey.get(key));
       while (!left.isEmpty()) {
         int taken = fitting(left, plans.get(0).launchSteps());

@@ -18,6 +18,13 @@ record RowLaunch(Key key, int first, Work work, Object[] fields) {
   static final Comparator<Key> ORDER =
       Comparator.comparingInt(Key::node).thenComparingInt(Key::step);
 
+  /** Where the steps of a slow decode start. */
+  static final int FIRST_SLOW_STEP = 1 << 20;
+
+  /** It suits every row too, since a decode's steps are all slow or none. */
+  static final Comparator<Key> SLOW_FIRST =
+      Comparator.comparingInt(Key::node).thenComparingInt(key -> key.step() ^ FIRST_SLOW_STEP);
+
   int tableBytes() {
     int words = 1;
     for (Object field : fields) {

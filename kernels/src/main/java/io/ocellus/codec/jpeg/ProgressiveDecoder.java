@@ -76,6 +76,7 @@ record ProgressiveDecoder(byte[] file, McuGrid grid, List<char[]> steps, List<Sc
   /** All components are decoded, since a fault in any makes the file bad. */
   @Override
   public Coefficients record(int wanted, Recorder recorder) {
+    recorder.beginSlowDecode();
     Coefficients coefficients = Coefficients.zeros(grid, grid.components().size(), recorder);
     long bytes = (long) dataOffset() + READ_AHEAD;
     for (Scan scan : scans) {
