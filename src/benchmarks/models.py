@@ -34,6 +34,10 @@ IN_WORKERS: dict[str, tuple[str, peers.Feed]] = {
 }
 
 
+# They are a third as fast as the others, which have warmed the workers by then, and run once.
+SLOW_FEEDS = {peers.from_floats, peers.with_pillow}
+
+
 def rate(results: DataFrame, rows: int, runs: int) -> float:
     return rows / least_seconds(runs, results.write.format("noop").mode("overwrite").save)
 
@@ -54,7 +58,7 @@ def in_workers(table: DataFrame, name: str, runs: int) -> Iterator[tuple[str, fl
     for route, (column, feed) in IN_WORKERS.items():
         work = partial(peers.over_batches, name, feed)
         results = table.selectExpr(f"{column} AS input").mapInArrow(work, "features array<float>")
-        yield route, rate(results, table.count(), runs)
+        yield route, rate(results, table.count(), 1 if feed in SLOW_FEEDS else runs)
 
 
 def alone(table: DataFrame, name: str, runs: int) -> Iterator[tuple[str, float]]:

@@ -72,6 +72,8 @@ def _runner(network: Any, forward: Function, type: str) -> Function:
     import torch
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    # PyTorch's convolutions would drop 13 bits of f32, which changes the order of close classes.
+    torch.backends.cudnn.allow_tf32 = False
     network.eval().to(device, getattr(torch, TYPES[type]))
 
     def run(batch: Any) -> Any:
