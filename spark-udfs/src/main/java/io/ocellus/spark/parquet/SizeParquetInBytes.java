@@ -1,7 +1,6 @@
 package io.ocellus.spark.parquet;
 
 import io.ocellus.spark.settings.Setting;
-import io.ocellus.spark.table.ImageParquet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +17,7 @@ import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.sources.DataSourceRegister;
 import scala.Tuple2;
 
 /** Changes the Parquet scans and writes whose rows may be large, since Spark counts only rows. */
@@ -47,7 +47,7 @@ public final class SizeParquetInBytes extends Rule<LogicalPlan> {
         && isSparks(write.fileFormat())
         && BinaryLeaves.mayBeLarge(write.query().schema())) {
       LogicalPlan sized = with(write, write.options(), options(write));
-      return write.fileFormat() instanceof ImageParquet
+      return hasImageFooter(write.fileFormat())
           ? sized
           : with(sized, write.fileFormat(), new LargeRowsFormat());
     }
@@ -63,7 +63,12 @@ public final class SizeParquetInBytes extends Rule<LogicalPlan> {
 
   /** Delta's and other subclasses are left alone. */
   private static boolean isSparks(FileFormat format) {
-    return format.getClass() == ParquetFileFormat.class || format instanceof ImageParquet;
+    return format.getClass() == ParquetFileFormat.class || hasImageFooter(format);
+  }
+
+  private static boolean hasImageFooter(FileFormat format) {
+    return format instanceof DataSourceRegister named
+        && named.shortName().equals("ocellus-parquet");
   }
 
   /** All Parquet formats are equal, and Spark drops a change to an equal plan, hence the option. */
