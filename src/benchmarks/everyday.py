@@ -1,6 +1,6 @@
-"""Times everyday jobs in Ocellus and in PySpark with OpenCV or Pillow, and prints them as CSV.
+"""Times everyday jobs in Ocellus and in its peers, and prints images a second as CSV.
 
-It needs a session with Ocellus, and opencv_peer.py among the --py-files.
+It needs a session with Ocellus, and the peers' modules among the --py-files.
 """
 
 import argparse
@@ -25,6 +25,10 @@ from pyspark.sql.functions import lit
 
 ROW_GROUP_BYTES = 20 << 20
 MOST_BATCH_ROWS = 128
+PEERS = ["opencv", "daft", "nvjpeg"]
+
+# The best one counts.
+RUNS = 3
 
 GRAY = "img_decode(content, 'gray')"
 MEAN = f"img_stats({GRAY}).mean"
@@ -122,38 +126,58 @@ def least_seconds(runs: int, action: Callable[[], object]) -> float:
     return min(once() for _ in range(runs))
 
 
-def rates(job: Job, table: DataFrame, peer_runs: int, output: Path) -> tuple[float, float]:
+def actions(
+    job: Job, table: DataFrame, work: Path, peers: list[str]
+) -> dict[str, Callable[[], object]]:
+    """For Ocellus, and for each of these peers that can do the job."""
+
     def write(results: DataFrame) -> None:
         plain = {"compression": "none", "parquet.enable.dictionary": "false"}
-        results.write.options(**plain).save(str(output), job.sink, "overwrite")
+        results.write.options(**plain).save(str(work / "out"), job.sink, "overwrite")
 
     names = [f"result{i}" for i in range(len(job.columns))]
     schema = ", ".join(f"{name} binary" for name in names)
-    ours = table.selectExpr(*job.columns).toDF(*names)
-    theirs = table.mapInArrow(partial(peer.over_batches, job.work), schema)
-    rows = table.count()
-    return (
-        rows / least_seconds(3, partial(write, ours)),
-        rows / least_seconds(peer_runs, partial(write, theirs)),
-    )
+    found: dict[str, Callable[[], object]] = {
+        "ocellus": partial(write, table.selectExpr(*job.columns).toDF(*names))
+    }
+    if "opencv" in peers:
+        found["opencv"] = partial(
+            write, table.mapInArrow(partial(peer.over_batches, job.work), schema)
+        )
+    if "daft" in peers:
+        import daft_peer
+
+        output = work / "daft" if job.sink == "parquet" else None
+        found["daft"] = partial(daft_peer.run, job.work, work / "in", output)
+    if "nvjpeg" in peers:
+        import nvjpeg_peer
+
+        if same := getattr(nvjpeg_peer, job.work.__name__, None):
+            on_card = partial(nvjpeg_peer.over_batches, same)
+            found["nvjpeg"] = partial(write, table.mapInArrow(on_card, schema))
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, nargs="+", help="JPEG files of web size")
     parser.add_argument("--scale", type=float, default=1, help="of every job's number of rows")
-    parser.add_argument("--peer-runs", type=int, default=2, help="the best one counts")
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
+    parser.add_argument("--peer-runs", type=int, default=RUNS, help="fewer save time")
     arguments = parser.parse_args()
     spark = SparkSession.Builder().getOrCreate()
     start_python_workers(spark, arguments.photos[0].read_bytes())
-    out = csv.writer(sys.stdout, lineterminator="\n")
-    out.writerow(["job", "input", "ocellus", "peer"])
+    out = csv.DictWriter(sys.stdout, ["job", "input", "ocellus", *PEERS], lineterminator="\n")
+    out.writeheader()
     for job in JOBS:
         files = input_files(job.input, tuple(arguments.photos))
         with tempfile.TemporaryDirectory() as work:
             table = stored(spark, files, int(job.rows * arguments.scale), Path(work, "in"))
-            found = rates(job, table, arguments.peer_runs, Path(work, "out"))
-        out.writerow([job.name, job.input, *(f"{rate:.1f}" for rate in found)])
+            rows, line = table.count(), {"job": job.name, "input": job.input}
+            for route, action in actions(job, table, Path(work), arguments.peers).items():
+                runs = RUNS if route == "ocellus" else arguments.peer_runs
+                line[route] = f"{rows / least_seconds(runs, action):.1f}"
+        out.writerow(line)
         sys.stdout.flush()
 
 

@@ -38,5 +38,5 @@ def chart(ratios: dict[str, float]) -> str:
 
 if __name__ == "__main__":
     rows = csv.DictReader(sys.stdin)
-    speeds = {f"{r['job']}, {r['input']}": float(r["ocellus"]) / float(r["peer"]) for r in rows}
+    speeds = {f"{r['job']}, {r['input']}": float(r["ocellus"]) / float(r["opencv"]) for r in rows}
     print(chart(speeds))
