@@ -103,6 +103,7 @@ class SmallHeapTest {
           SparkSession.builder()
               .master("local[%d]".formatted(TASKS))
               .config("spark.testing.reservedMemory", 0)
+              .config("spark.serializer.objectStreamReset", 1)
               .getOrCreate()) {
         // First, since it needs a third of the heap in one piece.
         copiesPixelsOnceWhereSparkGeneratesNoCode(session(root, "java"), work);

@@ -6,6 +6,7 @@ import io.ocellus.spark.commit.PartAttempt;
 import io.ocellus.spark.commit.RowWriter;
 import io.ocellus.spark.commit.RowWriter.OnRefusal;
 import io.ocellus.spark.files.HadoopSettings;
+import io.ocellus.spark.parquet.NoLargeBounds;
 import io.ocellus.spark.parquet.SizeParquetInBytes;
 import io.ocellus.spark.table.ImageFooter;
 import java.io.IOException;
@@ -39,7 +40,8 @@ public record ParquetFiles(OutputWriterFactory factory, StructType schema, Hadoo
                 new scala.collection.immutable.Map.Map1<>("compression", "none"),
                 stored);
     ImageFooter.addTo(job);
-    return new ParquetFiles(factory, stored, new HadoopSettings(job.getConfiguration()));
+    return new ParquetFiles(
+        new NoLargeBounds(factory), stored, new HadoopSettings(job.getConfiguration()));
   }
 
   @Override

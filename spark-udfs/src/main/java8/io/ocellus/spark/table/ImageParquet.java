@@ -1,5 +1,6 @@
 package io.ocellus.spark.table;
 
+import io.ocellus.spark.parquet.NoLargeBounds;
 import io.ocellus.spark.platform.Platform;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.sql.SparkSession;
@@ -24,6 +25,6 @@ public final class ImageParquet extends ParquetFileFormat {
     // Hugging Face ignores the footer for a column that is declared to have no NULL.
     OutputWriterFactory factory = super.prepareWrite(spark, job, options, schema.asNullable());
     ImageFooter.addTo(job);
-    return FilledFiles.of(spark, factory);
+    return FilledFiles.of(spark, new NoLargeBounds(factory));
   }
 }

@@ -104,6 +104,16 @@ class ParquetTest {
             .selectExpr("id", megabyte + " AS content", "array(%s) AS list".formatted(megabyte));
     table.write().option("compression", "none").parquet(folder);
 
+    assertThat(
+            sparks
+                .read()
+                .parquet(folder)
+                .where("content = (SELECT binary(repeat(md5('7'), 32768)))")
+                .count())
+        .isOne();
+    assertThat(
+            sparks.read().parquet(folder).where("content > X'00' AND content IS NOT NULL").count())
+        .isEqualTo(40);
     assertThat(groups(folder)).hasSizeGreaterThan(4).allMatch(rows -> rows <= 9);
     assertThat(batches(ours, folder, "content", "id"))
         .contains(new Batch(4, true))
