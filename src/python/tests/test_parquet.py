@@ -1,6 +1,8 @@
 """Parquet files that pyarrow writes and reads, as Hugging Face's are."""
 
 import random
+import subprocess
+import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -55,3 +57,16 @@ def test_what_pyarrow_writes_comes_back_to_it(spark, tmp_path, seed):
     table.write.parquet(str(tmp_path / "out"), compression=codec)
 
     assert pq.read_table(tmp_path / "out").sort_by("id").to_pylist() == wanted[first:]
+
+
+def test_a_dictionary_of_more_than_the_heap_is_read(tmp_path):
+    pixels = [number.to_bytes(2, "big") * (1 << 20) for number in range(300)]
+    pq.write_table(pa.table({"pixels": pixels}), tmp_path / "pixels.parquet")
+    script = """
+import ocellus
+spark = ocellus.session({"spark.master": "local[1]", "spark.driver.memory": "500m"})
+table = spark.read.parquet("pixels.parquet")
+print(table.selectExpr("sum(int(conv(hex(substring(pixels, -2)), 16, 10)))").first()[0])
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
+    assert int(printed) == sum(range(300))

@@ -2,14 +2,16 @@ package io.ocellus.spark.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ocellus.image.Heap;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -27,7 +29,10 @@ final class BinaryColumn implements Closeable {
   private final ColumnPath path;
   private final int[] levels;
   private final Iterator<BlockMetaData> groups;
-  private @Nullable FSDataInputStream file;
+
+  /** For the pages, and for a large dictionary. Each only moves forward. */
+  private final @Nullable FSDataInputStream[] files = new FSDataInputStream[2];
+
   private @Nullable Pages pages;
   private long nextRow;
   private long groupEnd;
@@ -69,11 +74,7 @@ final class BinaryColumn implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (InputStream stream = file;
-        Pages open = pages) {
-      file = null;
-      pages = null;
-    }
+    IOUtils.close(pages, files[0], files[1]);
   }
 
   private void openGroupOf(long row) throws IOException {
@@ -94,25 +95,26 @@ final class BinaryColumn implements Closeable {
     if (pages != null) {
       pages.close();
     }
-    boolean isLocal = footer.store() instanceof LocalFileSystem;
+    pages = open(chunk, 0);
+  }
+
+  private Pages open(ColumnChunkMetaData chunk, int stream) throws IOException {
+    FileSystem store = footer.store();
+    boolean isLocal = store instanceof LocalFileSystem;
+    FSDataInputStream file = files[stream];
     if (file == null) {
-      file =
-          isLocal
-              ? footer.store().open(footer.file(), LOCAL_BUFFER_BYTES)
-              : footer.store().open(footer.file());
+      file = isLocal ? store.open(footer.file(), LOCAL_BUFFER_BYTES) : store.open(footer.file());
+      files[stream] = file;
     }
     file.seek(chunk.getStartingPos());
-    int bufferBytes =
-        isLocal
-            ? LOCAL_BUFFER_BYTES
-            : Math.toIntExact(Math.min(REMOTE_BUFFER_BYTES, chunk.getTotalSize()));
-    InputStream bytes =
-        new BufferedInputStream(new Bounded(file, chunk.getTotalSize()), bufferBytes);
-    pages =
-        new Pages(
-            new Bounded(bytes, chunk.getTotalSize()),
-            chunk.getCodec(),
-            chunk.getTotalUncompressedSize(),
-            levels[levels.length - 1]);
+    long bytes = chunk.getTotalSize();
+    int bufferBytes = isLocal ? LOCAL_BUFFER_BYTES : (int) Math.min(REMOTE_BUFFER_BYTES, bytes);
+    return new Pages(
+        new Bounded(new BufferedInputStream(new Bounded(file, bytes), bufferBytes), bytes),
+        chunk.getCodec(),
+        chunk.getTotalUncompressedSize(),
+        levels[levels.length - 1],
+        Heap.SMALL_ROW,
+        () -> open(chunk, 1));
   }
 }

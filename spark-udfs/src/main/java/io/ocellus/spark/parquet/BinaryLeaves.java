@@ -3,8 +3,10 @@ package io.ocellus.spark.parquet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -12,13 +14,12 @@ import org.apache.spark.sql.types.StructType;
 public final class BinaryLeaves {
   private BinaryLeaves() {}
 
-  /** Whether rows of this type may be large: it has bytes or a tensor somewhere. */
+  /** Whether rows of this type may be large: it has bytes or an array of numbers somewhere. */
   public static boolean mayBeLarge(DataType type) {
     return type.existsRecursively(
         part ->
             part.equals(DataTypes.BinaryType)
-                || (part instanceof StructType struct
-                    && List.of(struct.fieldNames()).containsAll(List.of("shape", "data"))));
+                || (part instanceof ArrayType array && array.elementType() instanceof NumericType));
   }
 
   /** In the schema's order. */

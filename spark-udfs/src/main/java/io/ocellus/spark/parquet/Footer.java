@@ -10,7 +10,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.schema.MessageType;
@@ -19,6 +18,9 @@ import org.apache.parquet.schema.Type;
 
 /** What a Parquet file says of itself. */
 record Footer(FileSystem store, Path file, ParquetMetadata metadata) {
+  /** Spark's vectors take about this for a value and its levels, however well it is encoded. */
+  private static final int VECTOR_BYTES = 16;
+
   /** Empty if it cannot be read. Spark's reader then says why. */
   static Optional<Footer> of(Path file, Configuration conf) {
     try (ParquetFileReader reader =
@@ -58,7 +60,7 @@ record Footer(FileSystem store, Path file, ParquetMetadata metadata) {
         && type.asPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BINARY;
   }
 
-  /** What some columns take for a row, unpacked, in the group where that is the most. */
+  /** What some columns take for a row in memory, in the group where that is the most. */
   long rowBytes(Predicate<List<String>> columns) {
     long most = 0;
     for (BlockMetaData group : metadata.getBlocks()) {
@@ -66,7 +68,10 @@ record Footer(FileSystem store, Path file, ParquetMetadata metadata) {
           group.getColumns().stream()
               .filter(
                   chunk -> !chunk.isEncrypted() && columns.test(List.of(chunk.getPath().toArray())))
-              .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize)
+              .mapToLong(
+                  chunk ->
+                      Math.max(
+                          chunk.getTotalUncompressedSize(), VECTOR_BYTES * chunk.getValueCount()))
               .sum();
       most = Math.max(most, bytes / Math.max(1, group.getRowCount()));
     }

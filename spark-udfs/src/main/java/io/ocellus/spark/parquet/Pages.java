@@ -1,5 +1,6 @@
 package io.ocellus.spark.parquet;
 
+import static java.util.Objects.requireNonNull;
 import static org.apache.parquet.hadoop.metadata.CompressionCodecName.UNCOMPRESSED;
 
 import com.github.luben.zstd.RecyclingBufferPool;
@@ -9,6 +10,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
@@ -20,14 +23,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one chunk of a binary column that is in no list. They are read as the pages stream
- * by, so no page is ever held. It throws on whatever it does not understand.
+ * by, and of a large dictionary only the latest are held. It throws on whatever it does not
+ * understand.
  */
 final class Pages implements Closeable {
   private final Bounded chunk;
   private final CompressionCodecName codec;
   private final long mostBytes;
   private final int fullLevel;
-  private final List<byte[]> dictionary = new ArrayList<>();
+  private final long heldBytes;
+  private final IOSupplier<Pages> again;
+  private final List<byte @Nullable []> dictionary = new ArrayList<>();
+
+  /** At the rest of a dictionary that is too large to hold. */
+  private @Nullable Pages entries;
+
+  private int firstHeld;
+  private long dictionaryBytes;
   private @Nullable SnappyStream snappy;
   private Bounded stored;
   private InputStream unpacked;
@@ -40,9 +52,19 @@ final class Pages implements Closeable {
   /**
    * @param mostBytes of all its pages, unpacked
    * @param fullLevel the definition level of a value that is there
+   * @param heldBytes of its dictionary
+   * @param again opens the same chunk a second time
    */
-  Pages(Bounded chunk, CompressionCodecName codec, long mostBytes, int fullLevel)
+  Pages(
+      Bounded chunk,
+      CompressionCodecName codec,
+      long mostBytes,
+      int fullLevel,
+      long heldBytes,
+      IOSupplier<Pages> again)
       throws IOException {
+    this.heldBytes = heldBytes;
+    this.again = again;
     this.chunk = chunk;
     this.codec = codec;
     this.mostBytes = mostBytes;
@@ -77,11 +99,11 @@ final class Pages implements Closeable {
 
   @Override
   public void close() throws IOException {
-    unpacked.close();
+    IOUtils.close(unpacked, entries);
   }
 
   private PageHeader nextHeader() throws IOException {
-    close();
+    unpacked.close();
     stored.skipNBytes(stored.left());
     PageHeader header = Util.readPageHeader(chunk);
     stored = new Bounded(chunk, header.getCompressed_page_size());
@@ -102,7 +124,13 @@ final class Pages implements Closeable {
     Encoding encoding = header.getDictionary_page_header().getEncoding();
     require(
         dictionary.isEmpty()
+            && entries == null
             && (encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY));
+    if (header.getUncompressed_page_size() > heldBytes) {
+      entries = again.get();
+      entries.unpack(codec, entries.nextHeader().getUncompressed_page_size());
+      return;
+    }
     unpack(codec, header.getUncompressed_page_size());
     while (dictionary.size() < header.getDictionary_page_header().getNum_values()) {
       dictionary.add(body.take(body.takeInt()));
@@ -160,11 +188,27 @@ final class Pages implements Closeable {
     byte[] value =
         level < fullLevel
             ? null
-            : indices == null ? body.take(body.takeInt()) : dictionary.get(indices.next());
+            : indices == null ? body.take(body.takeInt()) : entry(indices.next());
     if (--rowsLeft == 0) {
       requireEnd();
     }
     return value;
+  }
+
+  /**
+   * Pyarrow puts up to 1,024 images of any size in a dictionary, in the order of their first use.
+   */
+  private byte[] entry(int index) throws IOException {
+    while (entries != null && dictionary.size() <= index) {
+      for (; dictionaryBytes > heldBytes; firstHeld++) {
+        dictionaryBytes -= requireNonNull(dictionary.set(firstHeld, null)).length;
+      }
+      byte[] entry = entries.body.take(entries.body.takeInt());
+      dictionary.add(entry);
+      dictionaryBytes += entry.length;
+    }
+    require(index >= firstHeld);
+    return requireNonNull(dictionary.get(index));
   }
 
   private void requireEnd() throws IOException {

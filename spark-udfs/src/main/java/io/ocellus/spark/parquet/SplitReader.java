@@ -54,6 +54,8 @@ final class SplitReader extends RecordReader<Void, Object> {
     this.whole = whole;
     this.columns = columns;
     this.source = columns.isEmpty() ? whole : rest;
+    // Spark tells a missing file from a damaged one by when it fails.
+    this.batches = source.batches().get();
   }
 
   @Override

@@ -5,9 +5,9 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.JavaConverters;
 
 /**
- * Reads a scan's rows or vectors in place, also through a filter and a projection. Spark's own rows
- * would copy each file twice more.
+ * Reads a scan's rows or vectors in place, also through a simple filter and projection. Spark's own
+ * rows would copy each file twice more.
  */
 final class ChildRows {
   /** With the numbers, what a vector's row gives just as an unsafe row does. */
@@ -57,8 +57,7 @@ final class ChildRows {
     Iterator<InternalRow> run(Iterator<InternalRow> rows) {
       BasePredicate predicate = Predicate.create(condition, input);
       MutableProjection projection = MutableProjection.create(columns, input);
-      predicate.initialize(TaskContext.getPartitionId());
-      projection.initialize(TaskContext.getPartitionId());
+
       return JavaConverters.asJavaIterator(
           JavaConverters.asScalaIterator(rows)
               .filter(predicate::eval)
@@ -129,10 +128,14 @@ final class ChildRows {
             });
   }
 
-  /** Only generated code reads a vector's structs right, and a subquery must first be run. */
+  /**
+   * What can throw or draw numbers depends on how Spark runs it. Only generated code reads a
+   * vector's structs right, and a subquery must first be run.
+   */
   private static boolean isPlain(Expression expression) {
-    return !expression.exists(
-        part -> part instanceof CodegenFallback || part instanceof PlanExpression);
+    return Conditions.cannotThrow(expression instanceof Alias alias ? alias.child() : expression)
+        && !expression.exists(
+            part -> part instanceof CodegenFallback || part instanceof PlanExpression);
   }
 
   private static boolean isPlain(DataType type) {

@@ -11,6 +11,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts each partition of a table of paths into slices, so that every core has one. A task counts
@@ -49,10 +51,16 @@ final class SlicedRdd extends RDD<InternalRow> {
 
   /** The rows as they are, unless they come straight from files that are cheap to read again. */
   static JavaRDD<InternalRow> of(JavaRDD<InternalRow> rows, SparkPlan source) {
-    int slices =
-        isManifest(source)
-            ? rows.context().defaultParallelism() / Math.max(1, rows.getNumPartitions())
-            : 1;
+    FileSourceScanExec scan = manifest(source);
+    if (scan == null || rows.getNumPartitions() == 0) {
+      return rows;
+    }
+    // A Parquet file of paths is mostly one row group, so all its splits but one are empty.
+    int filled =
+        Math.min(
+            rows.getNumPartitions(),
+            scan.supportsColumnar() ? scan.relation().inputFiles().length : Integer.MAX_VALUE);
+    int slices = (rows.context().defaultParallelism() + filled - 1) / filled;
     return slices > 1 ? new SlicedRdd(rows.rdd(), slices).toJavaRDD() : rows;
   }
 
@@ -78,18 +86,22 @@ final class SlicedRdd extends RDD<InternalRow> {
     return firstParent(elementClassTag());
   }
 
-  private static boolean isManifest(SparkPlan plan) {
+  /** A stream would report the rows that are read again as its input. */
+  private static @Nullable FileSourceScanExec manifest(SparkPlan plan) {
     if (plan instanceof FileSourceScanExec scan) {
-      return !scan.bucketedScan() && !BinaryLeaves.mayBeLarge(scan.schema());
+      boolean isFixed = scan.bucketedScan() || scan.logicalLink().exists(LogicalPlan::isStreaming);
+      return isFixed || BinaryLeaves.mayBeLarge(scan.schema()) ? null : scan;
     }
-    return Stream.of(
+    boolean isNarrow =
+        Stream.of(
                 WholeStageCodegenExec.class,
                 InputAdapter.class,
                 ColumnarToRowExec.class,
                 ProjectExec.class,
                 FilterExec.class)
-            .anyMatch(step -> step.isInstance(plan))
-        && plan.expressions().forall(Conditions::mayRepeat)
-        && isManifest(plan.children().head());
+            .anyMatch(step -> step.isInstance(plan));
+    return isNarrow && plan.expressions().forall(Conditions::mayRepeat)
+        ? manifest(plan.children().head())
+        : null;
   }
 }

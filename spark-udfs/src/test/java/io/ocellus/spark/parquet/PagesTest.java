@@ -5,6 +5,7 @@ import static org.apache.parquet.hadoop.metadata.CompressionCodecName.SNAPPY;
 import static org.apache.parquet.hadoop.metadata.CompressionCodecName.UNCOMPRESSED;
 import static org.apache.parquet.hadoop.metadata.CompressionCodecName.ZSTD;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayInputStream;
@@ -57,7 +58,7 @@ class PagesTest {
       CompressionCodecName codec = List.of(UNCOMPRESSED, SNAPPY, ZSTD).get(run % 3);
       byte[] chunk = chunk(codec);
       if (run < 3) {
-        assertThat(read(chunk, codec))
+        assertThat(read(chunk, codec, run % 2 == 0 ? 100 : 12))
             .containsExactly(
                 "aaaaaaaaa", "b", null, "b", "aaaaaaaaa", "b", "b", "b", "b", "cc", null, "", "dd");
       }
@@ -66,7 +67,8 @@ class PagesTest {
             (byte) (random.nextBoolean() ? random.nextInt() : 0xff >> random.nextInt(9));
       }
       try {
-        assertThat(read(chunk, codec)).allMatch(value -> value == null || value.length() <= 100);
+        assertThat(read(chunk, codec, run % 2 == 0 ? 100 : 12))
+            .allMatch(value -> value == null || value.length() <= 100);
       } catch (IOException | RuntimeException e) {
         refused++;
       }
@@ -74,10 +76,31 @@ class PagesTest {
     assertThat(refused).isBetween(runs / 2, runs - 1);
   }
 
-  private static List<String> read(byte[] chunk, CompressionCodecName codec) throws IOException {
+  @Test
+  void aLargeDictionaryIsStreamedAndWhatItHasDroppedIsRefused() throws IOException {
+    byte[] chunk = chunk(SNAPPY);
+    assertThat(read(chunk, SNAPPY, 12)).isEqualTo(read(chunk, SNAPPY, 100));
+    try (Pages pages = pages(chunk, SNAPPY, 1)) {
+      assertThat(pages.next(1)).containsExactly('b');
+      assertThatThrownBy(() -> pages.next(2)).isInstanceOf(IOException.class);
+    }
+  }
+
+  private static Pages pages(byte[] chunk, CompressionCodecName codec, int heldBytes)
+      throws IOException {
+    return new Pages(
+        new Bounded(new ByteArrayInputStream(chunk), chunk.length),
+        codec,
+        100,
+        1,
+        heldBytes,
+        () -> pages(chunk, codec, heldBytes));
+  }
+
+  private static List<String> read(byte[] chunk, CompressionCodecName codec, int heldBytes)
+      throws IOException {
     List<String> values = new ArrayList<>();
-    try (Pages pages =
-        new Pages(new Bounded(new ByteArrayInputStream(chunk), chunk.length), codec, 100, 1)) {
+    try (Pages pages = pages(chunk, codec, heldBytes)) {
       while (values.size() < ROWS) {
         byte[] value = pages.next(0);
         values.add(value == null ? null : new String(value, ISO_8859_1));

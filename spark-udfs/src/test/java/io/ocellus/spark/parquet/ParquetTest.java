@@ -197,6 +197,38 @@ class ParquetTest {
         .isEqualTo(rows(sparks, folder, sql, 1 << 30));
   }
 
+  @Test
+  void aFilterThatDrawsNumbersOrGuardsItselfKeepsItsMeaning() {
+    ours.conf().set("spark.sql.ansi.enabled", true);
+    String part = "(SELECT id, %s FROM photos WHERE %s)";
+    for (String query :
+        List.of(
+            part.formatted("%1$s", "rand(1) < 0.5")
+                + " UNION ALL "
+                + part.formatted("%1$s", "rand(1) >= 0.5"),
+            part.formatted("%1$s", "id > 0 AND 10 / id BETWEEN 0.5 AND 3"))) {
+      Function<String, List<Integer>> ids =
+          column ->
+              ours.sql(query.formatted(column)).collectAsList().stream()
+                  .map(row -> row.getInt(0))
+                  .toList();
+      assertThat(ids.apply("img_stats(img_crop(content, 0, 0, 1, 1)).max"))
+          .isNotEmpty()
+          .isEqualTo(ids.apply("length(content)"));
+    }
+  }
+
+  @Test
+  void arraysThatEncodeToNothingComeInSmallBatchesToo(@TempDir Path work) {
+    String folder = work.resolve("zeros").toString();
+    ours.range(0, 20, 1, 1)
+        .selectExpr(
+            "named_struct('shape', array(1), 'data', array_repeat(0F, 65536 + int(id))) AS t")
+        .write()
+        .parquet(folder);
+    assertThat(batches(ours, folder, "t.data")).allMatch(batch -> batch.rows() <= 4);
+  }
+
   private record Batch(int rows, boolean isOurs) implements Serializable {}
 
   private static List<Batch> batches(SparkSession spark, String folder, String... columns) {
