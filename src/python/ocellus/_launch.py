@@ -16,8 +16,15 @@ from pyspark.find_spark_home import _find_spark_home
 DATA = Path(__file__).parent / "data"
 EXTENSIONS = "io.ocellus.spark.OcellusExtensions"
 
-# Spark hands Python thousands of rows at a time, which as images fit no heap.
-SAFE_ROW_COUNTS = {"spark.sql.execution.arrow.maxRecordsPerBatch": "16"}
+# Spark's defaults are thousands of rows, which as images fit no heap. The jar sizes only plain
+# Parquet in bytes, and not Arrow's batches, Delta or a stream's sink.
+SAFE_ROW_COUNTS = {
+    "spark.sql.parquet.columnarReaderBatchSize": "16",
+    "spark.sql.inMemoryColumnarStorage.batchSize": "16",
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "16",
+    "spark.hadoop.parquet.page.size.row.check.min": "1",
+    "spark.hadoop.parquet.page.size.row.check.max": "8",
+}
 # Spark warns of a plan with more than 25 columns, which `show` makes of one pyramid.
 WIDE_PLANS = {"spark.sql.debug.maxToStringFields": "1000"}
 SYSTEM_DRIVERS = Path("/etc/OpenCL/vendors")

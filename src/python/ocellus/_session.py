@@ -28,7 +28,7 @@ def session(config: Mapping[str, str] | None = None) -> SparkSession:
         spark = SparkSession.builder.config(map=dict(settings)).getOrCreate()
     given.pop("spark.remote", None)
     for key, value in SAFE_ROW_COUNTS.items():
-        if spark.conf.get(key, None) is None:
+        if key.startswith("spark.sql.") and spark.conf.get(key, None) is None:
             given.setdefault(key, value)
     for key, value in given.items():
         with suppress(AnalysisException):  # Spark refuses what is fixed at its start.

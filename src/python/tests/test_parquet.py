@@ -65,6 +65,7 @@ def test_a_dictionary_of_more_than_the_heap_is_read(tmp_path):
     script = """
 import ocellus
 spark = ocellus.session({"spark.master": "local[1]", "spark.driver.memory": "500m"})
+spark.conf.unset("spark.sql.parquet.columnarReaderBatchSize")
 table = spark.read.parquet("pixels.parquet")
 print(table.selectExpr("sum(int(conv(hex(substring(pixels, -2)), 16, 10)))").first()[0])
 """

@@ -44,11 +44,11 @@ def test_what_spark_submit_was_given_wins(tmp_path):
     (tmp_path / "job.py").write_text("""
 import ocellus
 spark = ocellus.session({"spark.jars": __file__.replace("job.py", "mine.jar")})
-print("rows", spark.conf.get("spark.sql.execution.arrow.maxRecordsPerBatch"))
+print("rows", spark.conf.get("spark.sql.parquet.columnarReaderBatchSize"))
 print("jars", [path.rsplit("/")[-1] for path in spark.conf.get("spark.jars").split(",")])
 """)
     ZipFile(tmp_path / "mine.jar", "w").close()
-    rows = "spark.sql.execution.arrow.maxRecordsPerBatch=4"
+    rows = "spark.sql.parquet.columnarReaderBatchSize=4"
     words = ["spark-submit", "--jars", ocellus.jar(), "--conf", rows, tmp_path / "job.py"]
     output = subprocess.run(words, capture_output=True, text=True, timeout=240).stdout
     assert f"rows 4\njars {[Path(ocellus.jar()).name, 'mine.jar']}" in output
@@ -74,7 +74,7 @@ def test_a_sites_settings_are_kept_and_a_second_call_changes_what_it_can(monkeyp
     monkeypatch.setenv("SPARK_CONF_DIR", str(tmp_path))
     script = """
 import ocellus
-rows = "spark.sql.execution.arrow.maxRecordsPerBatch"
+rows = "spark.sql.parquet.columnarReaderBatchSize"
 ocellus.session().stop()
 ocellus.session({"spark.sql.extensions": "e.F"}).conf.unset(rows)
 conf = ocellus.session({"spark.ocellus.device": "java", "spark.driver.memory": "1g"}).conf
@@ -111,7 +111,7 @@ from pyspark.sql import SparkSession
 ocellus.session({"spark.jars": sys.argv[1]}).stop()
 spark = SparkSession.builder.getOrCreate()
 jars = [path.rsplit("/")[-1] for path in spark.conf.get("spark.jars").split(",")]
-rows = spark.conf.get("spark.sql.execution.arrow.maxRecordsPerBatch")
+rows = spark.conf.get("spark.sql.parquet.columnarReaderBatchSize")
 print(jars, rows, spark.sql("SELECT img_error(x'')").first()[0])
 """
     output = python(script, tmp_path / "mine.jar")
