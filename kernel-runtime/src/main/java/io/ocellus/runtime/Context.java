@@ -53,13 +53,11 @@ public final class Context {
         created(
             Handle.CONTEXT,
             "clCreateContext",
-            code ->
-                SignalHandlers.keptAcross(
-                    () -> CL.clCreateContext(properties, 1, ids, null, null, code)));
+            code -> SignalHandlers.keptAcross(() -> create(properties, ids, code)));
     try {
       this.ownQueue = newQueue();
     } catch (OpenClException e) {
-      Handle.CONTEXT.released(CL.clReleaseContext(handle));
+      release(handle);
       throw e;
     }
     CREATED.incrementAndGet();
@@ -193,9 +191,20 @@ public final class Context {
       idleLanes.forEach(Lane::releaseKernels);
       programs.release();
       queues.forEach(Queue::close);
-      Handle.CONTEXT.released(CL.clReleaseContext(handle));
+      release(handle);
       OPEN.remove(this);
     }
+  }
+
+  /** JOCL keeps all contexts in one native map, which it changes here with no lock of its own. */
+  private static synchronized cl_context create(
+      cl_context_properties properties, cl_device_id[] ids, int[] code) {
+    return CL.clCreateContext(properties, 1, ids, null, null, code);
+  }
+
+  /** Likewise. */
+  private static synchronized void release(cl_context context) {
+    Handle.CONTEXT.released(CL.clReleaseContext(context));
   }
 
   Programs programs() {
