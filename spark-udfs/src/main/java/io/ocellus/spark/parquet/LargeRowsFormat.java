@@ -48,7 +48,7 @@ final class LargeRowsFormat extends ParquetFileFormat {
   public OutputWriterFactory prepareWrite(
       SparkSession spark, Job job, Map<String, String> options, StructType schema) {
     HadoopSettings.withoutOrigins(job.getConfiguration());
-    return new NoLargeBounds(super.prepareWrite(spark, job, options, schema));
+    return NoLargeBounds.of(super.prepareWrite(spark, job, options, schema));
   }
 
   @Override

@@ -19,8 +19,13 @@ import org.apache.spark.sql.types.StructType;
 public final class NoLargeBounds extends OutputWriterFactory {
   private final OutputWriterFactory parquet;
 
-  public NoLargeBounds(OutputWriterFactory parquet) {
+  private NoLargeBounds(OutputWriterFactory parquet) {
     this.parquet = parquet;
+  }
+
+  /** An old Java can verify a caller of this without loading the class. */
+  public static OutputWriterFactory of(OutputWriterFactory parquet) {
+    return new NoLargeBounds(parquet);
   }
 
   @Override

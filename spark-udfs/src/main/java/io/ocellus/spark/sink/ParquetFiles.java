@@ -41,7 +41,7 @@ public record ParquetFiles(OutputWriterFactory factory, StructType schema, Hadoo
                 stored);
     ImageFooter.addTo(job);
     return new ParquetFiles(
-        new NoLargeBounds(factory), stored, new HadoopSettings(job.getConfiguration()));
+        NoLargeBounds.of(factory), stored, new HadoopSettings(job.getConfiguration()));
   }
 
   @Override

@@ -25,6 +25,6 @@ public final class ImageParquet extends ParquetFileFormat {
     // Hugging Face ignores the footer for a column that is declared to have no NULL.
     OutputWriterFactory factory = super.prepareWrite(spark, job, options, schema.asNullable());
     ImageFooter.addTo(job);
-    return FilledFiles.of(spark, new NoLargeBounds(factory));
+    return FilledFiles.of(spark, NoLargeBounds.of(factory));
   }
 }
