@@ -32,7 +32,7 @@ class Model:
         load: Load,
         returns: str | DataType,
         batch_size: int | None,
-        name: str,
+        name: str | None,
         steps: Sequence[Step] = (),
     ) -> None:
         if not callable(load):
@@ -41,7 +41,8 @@ class Model:
             raise ValueError(f"batch_size is {batch_size}, but must be from 1 to 65,536, or None")
         declaration = {
             "id": uuid.uuid4().hex,
-            "name": name[-LONGEST_NAME:],
+            "name": str(name or getattr(load, "__name__", type(load).__name__))[-LONGEST_NAME:],
+            "isNamed": bool(name),
             "batchSize": int(batch_size or 0),
             "steps": steps,
         }
@@ -65,10 +66,10 @@ def model(
     `load()` runs once on each executor, and gives a function of a batch. That takes the batch with
     `torch.from_dlpack` or `numpy.asarray`. It returns an array or a list with an entry for each
     row, or for a struct a dict of those. Batches hold at most `batch_size` tensors of one shape.
-    Errors, plans and a resumed write know the model by its `name`, or else by that of `load`.
+    Errors and plans show its `name`, or else that of `load`. A later run resumes a write only if
+    it gives the same `name`.
     """
-    name = name or getattr(load, "__name__", type(load).__name__)
-    return Model(load, returns, batch_size, str(name))
+    return Model(load, returns, batch_size, name)
 
 
 class _Marked:

@@ -300,3 +300,26 @@ def test_a_wrong_call_is_refused_before_it_runs(table, witness):
         table.select(ocellus.model(list, "array<date>")(own_crop()))
     with pytest.raises(ValueError, match="batch_size is 0"):
         ocellus.model(list, "int", batch_size=0)
+
+
+def test_a_write_is_resumed_only_with_the_same_model_or_name(table, tmp_path):
+    def write(folder, model, rows):
+        results = table.where(S.col("id") < rows).select(
+            S.col("id").cast("string").alias("key"), model(F.to_tensor("content")).alias("txt")
+        )
+        results.write.format("ocellus").option("resume", True).save(str(tmp_path / folder))
+        return sorted(path.read_text() for path in (tmp_path / folder).glob("*.txt"))
+
+    def saying(word, name=None):
+        return ocellus.model(lambda: lambda batch: [word] * len(batch), "string", name=name)
+
+    old = saying("old")
+    assert write("unnamed", old, 1) == ["old"]
+    with pytest.raises(Exception, match="A model that has no name counts as changed"):
+        write("unnamed", saying("new"), 2)
+    assert write("unnamed", old, 2) == ["old", "old"]
+
+    assert write("named", saying("old", "first"), 1) == ["old"]
+    with pytest.raises(Exception, match="that of 'txt' has changed"):
+        write("named", saying("new", "second"), 2)
+    assert write("named", saying("old", "first"), 2) == ["old", "old"]

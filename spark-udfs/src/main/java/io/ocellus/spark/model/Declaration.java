@@ -27,10 +27,12 @@ import org.jspecify.annotations.Nullable;
  * a UDF, so its code comes in only where Spark lets Python in.
  *
  * @param id differs for each call of {@code ocellus.model}
+ * @param isNamed whether the user chose the name, so that it tells this model from others
  * @param batchSize 0 for the default
  * @param steps that make the tensor of the argument: each is a function's name and its constants
  */
-public record Declaration(String id, String name, int batchSize, List<List<Object>> steps) {
+public record Declaration(
+    String id, String name, boolean isNamed, int batchSize, List<List<Object>> steps) {
   private static final int HEAD_BYTES = 8192;
 
   /** A longer pickle is the function itself, and not the name of a broadcast that holds it. */
@@ -85,6 +87,7 @@ public record Declaration(String id, String name, int batchSize, List<List<Objec
     return new Declaration(
         fields.get("id").asText(),
         fields.get("name").asText(),
+        fields.get("isNamed").asBoolean(),
         fields.get("batchSize").asInt(),
         mapper.convertValue(fields.get("steps"), new TypeReference<List<List<Object>>>() {}));
   }

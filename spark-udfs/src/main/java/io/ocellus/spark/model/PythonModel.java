@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class PythonModel implements Serializable {
   private final String id;
   private final String name;
+  private final boolean isNamed;
   private final int batchSize;
   private final DataType returns;
   private final PythonFunction function;
@@ -48,6 +49,7 @@ public final class PythonModel implements Serializable {
   public PythonModel(Declaration declared, PythonUDF udf) {
     this.id = declared.id();
     this.name = declared.name();
+    this.isNamed = declared.isNamed();
     this.batchSize = declared.batchSize();
     this.returns = udf.dataType();
     this.function = udf.func();
@@ -57,6 +59,11 @@ public final class PythonModel implements Serializable {
 
   public String name() {
     return name;
+  }
+
+  /** What a resumed write compares. Without a name, a model is the same only as itself. */
+  public String identity() {
+    return isNamed ? name : id;
   }
 
   public DataType returns() {

@@ -6,6 +6,7 @@ import io.ocellus.spark.sql.Callee;
 import io.ocellus.spark.sql.Calls;
 import io.ocellus.spark.sql.GraphExpression;
 import io.ocellus.spark.sql.ImageCall;
+import io.ocellus.spark.sql.ModelCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -137,6 +138,9 @@ final class Derivations {
     }
     if (expression instanceof UserDefinedExpression function) {
       return function.name();
+    }
+    if (expression instanceof ModelCall call) {
+      return call.model().identity();
     }
     if (expression instanceof ImageCall && expression.productElement(0) instanceof Callee callee) {
       return callee.name() + Objects.toString(callee.source(), "");

@@ -68,7 +68,7 @@ record Resumption(
       if (!before.path(now.getKey()).asText(now.getValue()).equals(now.getValue())
           && write.hasAny(line -> true)) {
         throw new IllegalArgumentException(
-            "resume needs the same expressions, but that of '%s' has changed; use the mode 'overwrite', or another folder"
+            "resume needs the same expressions, but that of '%s' has changed; use the mode 'overwrite', or another folder. A model that has no name counts as changed"
                 .formatted(now.getKey()));
       }
     }

@@ -46,6 +46,10 @@ public final class ModelCall extends GraphExpression {
     this.model = model;
   }
 
+  public PythonModel model() {
+    return model;
+  }
+
   @Override
   public String prettyName() {
     return model.name();
