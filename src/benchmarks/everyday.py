@@ -27,9 +27,6 @@ ROW_GROUP_BYTES = 20 << 20
 MOST_BATCH_ROWS = 128
 PEERS = ["opencv", "daft", "nvjpeg"]
 
-# The best one counts.
-RUNS = 3
-
 GRAY = "img_decode(content, 'gray')"
 MEAN = f"img_stats({GRAY}).mean"
 SQUARE = "img_center_crop(img_resize_shorter(content, 512), 512, 512)"
@@ -163,7 +160,7 @@ def main() -> None:
     parser.add_argument("photos", type=Path, nargs="+", help="JPEG files of web size")
     parser.add_argument("--scale", type=float, default=1, help="of every job's number of rows")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
-    parser.add_argument("--peer-runs", type=int, default=RUNS, help="fewer save time")
+    parser.add_argument("--runs", type=int, default=3, help="of each side; the best one counts")
     arguments = parser.parse_args()
     spark = SparkSession.Builder().getOrCreate()
     start_python_workers(spark, arguments.photos[0].read_bytes())
@@ -175,8 +172,7 @@ def main() -> None:
             table = stored(spark, files, int(job.rows * arguments.scale), Path(work, "in"))
             rows, line = table.count(), {"job": job.name, "input": job.input}
             for route, action in actions(job, table, Path(work), arguments.peers).items():
-                runs = RUNS if route == "ocellus" else arguments.peer_runs
-                line[route] = f"{rows / least_seconds(runs, action):.1f}"
+                line[route] = f"{rows / least_seconds(arguments.runs, action):.1f}"
         out.writerow(line)
         sys.stdout.flush()
 

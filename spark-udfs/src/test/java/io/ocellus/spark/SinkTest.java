@@ -59,6 +59,27 @@ class SinkTest {
   }
 
   @Test
+  void filesOfSeveralLotsAreAllPublishedAndOverwritten() throws IOException {
+    String rows =
+        "SELECT concat(id %% 3, '/', id) AS key, string(-id) AS txt FROM range(%d, 2000, 1, 2)";
+    writer("png", rows.formatted(0)).save();
+    writer("png", rows.formatted(500)).mode("overwrite").save();
+    assertThat(files(out)).hasSize(1501);
+    for (int id = 500; id < 2000; id++) {
+      assertThat(out.resolve(id % 3 + "/" + id + ".txt")).hasContent("-" + id);
+    }
+    assertThat(out.resolve("_ocellus/unfinished")).doesNotExist();
+  }
+
+  @Test
+  void aNameThatComesAgainInALaterLotIsRefused() {
+    String rows = "SELECT string(id % 999) AS key, string(id) AS txt FROM range(0, 1000, 1, 1)";
+    assertThatThrownBy(() -> writer("png", rows).save())
+        .hasStackTraceContaining("two rows have the name '0.txt'");
+    assertThat(out.resolve("0.txt")).hasContent("0");
+  }
+
+  @Test
   void gnuTarAndPythonReadOurShards() throws Exception {
     String key = "é/" + "n".repeat(120);
     writer(

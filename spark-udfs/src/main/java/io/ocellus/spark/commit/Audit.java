@@ -7,6 +7,7 @@ import io.ocellus.spark.files.Listing;
 import io.ocellus.spark.files.Names;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -14,11 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -33,6 +37,10 @@ public record Audit(Ledger ledger) implements Serializable {
   public interface Scope extends Predicate<LedgerLine>, Serializable {}
 
   private static final long FILES_PER_TASK = 100_000;
+
+  /** Of a ledger whose names' hashes the driver may hold. */
+  private static final long MOST_HASHED_BYTES = 16 << 20;
+
   private static final String PRESENT = "present";
 
   /** How often a name is taken: by other writes however often, once by this one, or too often. */
@@ -80,9 +88,13 @@ public record Audit(Ledger ledger) implements Serializable {
    */
   public void requireDistinct(JavaSparkContext context, int write, Scope scope) throws IOException {
     List<Entry> pages = ledger.pages();
+    if (pages.stream().mapToLong(Entry::bytes).sum() <= MOST_HASHED_BYTES
+        && hashesDiffer(context, pages, write, scope)) {
+      return;
+    }
     List<String> repeated =
         Ledger.names(context, pages)
-            .flatMapToPair(page -> uses(page, write, scope))
+            .flatMapToPair(page -> uses(page, write, scope).iterator())
             .reduceByKey((one, other) -> one + other == 2 * BY_OTHERS ? BY_OTHERS : REPEATED)
             .filter(name -> name._2() == REPEATED)
             .map(name -> name._1().substring(1))
@@ -92,6 +104,24 @@ public record Audit(Ledger ledger) implements Serializable {
       takeBack(write, pages);
       throw BadName.repeated(repeated.get(0));
     }
+  }
+
+  /** Settles the usual case with no shuffle. */
+  private boolean hashesDiffer(
+      JavaSparkContext context, List<Entry> pages, int write, Scope scope) {
+    long[] hashes =
+        Ledger.names(context, pages)
+            .map(page -> uses(page, write, scope).mapToLong(use -> hash(use._1())).toArray())
+            .collect()
+            .stream()
+            .flatMapToLong(Arrays::stream)
+            .toArray();
+    Arrays.parallelSort(hashes);
+    return IntStream.range(1, hashes.length).allMatch(i -> hashes[i - 1] != hashes[i]);
+  }
+
+  private static long hash(String name) {
+    return XXH64.hashUTF8String(UTF8String.fromString(name), 0);
   }
 
   /** Gives a page with a file that it lacks, or a shard with nothing. */
@@ -131,7 +161,7 @@ public record Audit(Ledger ledger) implements Serializable {
   }
 
   /** The first letter keeps keys and names apart. */
-  private Iterator<Tuple2<String, Integer>> uses(String page, int write, Scope scope)
+  private Stream<Tuple2<String, Integer>> uses(String page, int write, Scope scope)
       throws IOException {
     boolean isThis = Ledger.writeOf(page) == write;
     return ledger.read(page).lines().stream()
@@ -141,8 +171,7 @@ public record Audit(Ledger ledger) implements Serializable {
                 Stream.concat(
                     isThis ? Stream.of("k" + line.key()) : Stream.empty(),
                     line.names().map(name -> "n" + name)))
-        .map(name -> new Tuple2<>(name, isThis ? BY_THIS : BY_OTHERS))
-        .iterator();
+        .map(name -> new Tuple2<>(name, isThis ? BY_THIS : BY_OTHERS));
   }
 
   void takeBack(int write, List<Entry> pages) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ocellus.spark.files.Entry;
 import io.ocellus.spark.files.Names;
 import io.ocellus.spark.files.Overlap;
+import io.ocellus.spark.files.RequestThreads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,10 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes each row as files of its own, several rows at a time where the store is remote. Where
- * files are renamed, they get their names at the end, so that one sync leaves none half stored.
+ * files are renamed, they get their names in lots, so that one sync leaves none of a lot half
+ * stored.
  */
 public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
   private interface Publisher {
@@ -32,6 +37,8 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
     void run() throws IOException;
   }
 
+  private static final int LEAST_LOT_ROWS = 256;
+
   private final PartAttempt part;
   private final Output output;
   private final Earlier earlier;
@@ -39,6 +46,12 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
   private final Overlap<FollowUp> requests;
   private final Set<String> names = new HashSet<>();
   private final List<Staged> staged = new ArrayList<>();
+  private final RequestThreads lots = new RequestThreads();
+
+  /** Tasks that share a folder wait for its lock. */
+  private final String stagingFolder = Output.temporary();
+
+  private @Nullable FutureTask<List<FollowUp>> lot;
 
   public FilesWriter(PartAttempt part, Earlier earlier) throws IOException {
     this.part = part;
@@ -46,6 +59,9 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
     this.earlier = earlier;
     this.isDirect = output.folder().isObjectStore();
     this.requests = new Overlap<>(output.folder());
+    if (!isDirect) {
+      output.folder().makeFolder(stagingFolder);
+    }
   }
 
   @Override
@@ -61,46 +77,85 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
       }
     }
     Row row = new Row(name, List.copyOf(files.keySet()), Set.copyOf(repeated), later);
-    offer(row, bytes, () -> isDirect ? upload(row, files) : stage(row, files));
+    offer(
+        requests,
+        FollowUp::run,
+        row,
+        bytes,
+        () -> isDirect ? upload(row, files) : stage(row, files));
+    if (staged.size() >= LEAST_LOT_ROWS && (lot == null || lot.isDone())) {
+      nextLot();
+    }
   }
 
   @Override
   public void finish() throws IOException {
-    drain();
-    if (!staged.isEmpty()) {
-      output.folder().sync(staged.stream().flatMap(row -> row.files().stream()).toList());
-    }
-    for (Staged row : staged) {
-      offer(row.row(), 0, () -> rename(row));
-    }
-    drain();
+    drain(requests, FollowUp::run);
+    nextLot();
+    nextLot();
   }
 
   @Override
   public void close() {
     requests.close();
+    lots.close();
   }
 
-  private void offer(Row row, long bytes, Callable<FollowUp> request) throws IOException {
+  /** Waits for the lot under way, and has another thread publish what has been staged since. */
+  private void nextLot() throws IOException {
+    if (lot != null) {
+      for (FollowUp followUp : RequestThreads.resultOf(lot)) {
+        followUp.run();
+      }
+      lot = null;
+    }
+    if (!staged.isEmpty()) {
+      List<Staged> rows = List.copyOf(staged);
+      staged.clear();
+      lot = new FutureTask<>(() -> syncAndRename(rows));
+      lots.start(lot);
+    }
+  }
+
+  private List<FollowUp> syncAndRename(List<Staged> rows) throws IOException {
+    output.folder().sync(rows.stream().flatMap(row -> row.files().stream()).toList());
+    List<FollowUp> followUps = new ArrayList<>();
+    try (Overlap<FollowUp> renames = new Overlap<>(output.folder())) {
+      for (Staged row : rows) {
+        offer(renames, followUps::add, row.row(), 0, () -> rename(row));
+      }
+      drain(renames, followUps::add);
+    }
+    return followUps;
+  }
+
+  private void offer(
+      Overlap<FollowUp> to,
+      IOConsumer<FollowUp> then,
+      Row row,
+      long bytes,
+      Callable<FollowUp> request)
+      throws IOException {
     part.requireClaim();
     if (!row.repeated().isEmpty()) {
-      drain();
+      drain(to, then);
     }
-    while (!requests.offer(bytes, request)) {
-      requests.take().run();
+    while (!to.offer(bytes, request)) {
+      then.accept(to.take());
     }
   }
 
-  private void drain() throws IOException {
+  private static void drain(Overlap<FollowUp> requests, IOConsumer<FollowUp> then)
+      throws IOException {
     while (!requests.isEmpty()) {
-      requests.take().run();
+      then.accept(requests.take());
     }
   }
 
   private FollowUp stage(Row row, Map<String, byte[]> files) throws IOException {
     List<String> temporary = new ArrayList<>(files.size());
     for (byte[] bytes : files.values()) {
-      temporary.add(output.stage(bytes));
+      temporary.add(output.stage(stagingFolder, bytes));
     }
     return () -> staged.add(new Staged(row, temporary));
   }

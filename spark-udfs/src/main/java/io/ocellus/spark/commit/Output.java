@@ -12,6 +12,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -66,6 +67,18 @@ public record Output(Folder folder) implements Serializable {
     }
   }
 
+  /** Moves all but the work folder into a folder inside that. */
+  void moveContent(String into) throws IOException {
+    try (Stream<Entry> entries = folder.list("")) {
+      for (Iterator<String> names = entries.map(Entry::name).iterator(); names.hasNext(); ) {
+        String name = names.next();
+        if (!name.equals(Folder.WORK)) {
+          folder.replace(name, into + "/" + name);
+        }
+      }
+    }
+  }
+
   /** Whether the files are the very ones that a receipt stands for, as far as it can tell. */
   public boolean matches(Receipt receipt) throws IOException {
     if (receipt.files() == null) {
@@ -90,8 +103,12 @@ public record Output(Folder folder) implements Serializable {
 
   /** A name that no other task or attempt has. */
   static String temporary() {
+    return UNFINISHED + "/" + uniqueName();
+  }
+
+  private static String uniqueName() {
     ThreadLocalRandom random = ThreadLocalRandom.current();
-    return UNFINISHED + "/" + new UUID(random.nextLong(), random.nextLong());
+    return new UUID(random.nextLong(), random.nextLong()).toString();
   }
 
   /**
@@ -111,9 +128,9 @@ public record Output(Folder folder) implements Serializable {
     }
   }
 
-  /** Writes a row's file under a temporary name. */
-  String stage(byte[] bytes) throws IOException {
-    String file = temporary();
+  /** Writes a row's file under a new name in a temporary folder. */
+  String stage(String into, byte[] bytes) throws IOException {
+    String file = into + "/" + uniqueName();
     try (OutputStream out = folder.create(file)) {
       out.write(bytes);
     }

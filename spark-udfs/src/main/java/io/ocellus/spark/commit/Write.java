@@ -4,6 +4,7 @@ import io.ocellus.spark.files.Entry;
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.files.Listing;
 import io.ocellus.spark.files.Names;
+import io.ocellus.spark.files.RequestThreads;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -50,6 +51,7 @@ public final class Write implements Closeable {
   private final Output output;
   private final Claim claim;
   private final RunningTasks tasks;
+  private final RequestThreads discarding = new RequestThreads();
   private boolean isFresh;
   private @Nullable Listing files;
   private @Nullable Broadcast<byte[]> present;
@@ -177,6 +179,7 @@ public final class Write implements Closeable {
   }
 
   public void finish(byte[] summary) throws IOException {
+    discarding.close();
     Claim.require(output.folder(), claim.name());
     output.replace(Output.SUCCESS, summary);
     output.folder().sync(List.of(Output.SUCCESS));
@@ -212,6 +215,7 @@ public final class Write implements Closeable {
       tasks.awaitEnd();
     }
     tasks.close();
+    discarding.close();
     claim.close();
     if (present != null) {
       present.unpersist(false);
@@ -227,6 +231,10 @@ public final class Write implements Closeable {
       // The records go first, so that a half-deleted output cannot pass for a finished one.
       output.folder().delete(Output.SUCCESS);
       claim.survive(Folder.WORK);
+      if (output.folder().deletesSlowly()) {
+        discardContent();
+        return;
+      }
       claim.survive("");
       if (Listing.of(output.folder(), Set.of()).files().allMatch(file -> claim.owns(file.name()))) {
         output.prepare();
@@ -235,6 +243,15 @@ public final class Write implements Closeable {
       }
     }
     throw new IOException("files keep appearing in " + output.folder().describe(""));
+  }
+
+  /** Moves the old files out of sight at once, and deletes them while the tasks run. */
+  private void discardContent() throws IOException {
+    String bin = Output.temporary();
+    output.moveContent(bin);
+    output.prepare();
+    isFresh = true;
+    discarding.start(() -> tidy(bin));
   }
 
   /** Gives text, so that no class need be known to Kryo. */

@@ -79,6 +79,11 @@ public interface Folder extends Serializable {
   /** How many requests a task should have under way. */
   int requestsAtOnce() throws IOException;
 
+  /** Whether deleting takes time for each byte, and renaming none. */
+  default boolean deletesSlowly() {
+    return false;
+  }
+
   /** Throws unless this folder is there and the store takes our credentials. */
   void requireAnswer() throws IOException;
 

@@ -61,6 +61,11 @@ record LocalFolder(URI uri) implements Folder {
   }
 
   @Override
+  public boolean deletesSlowly() {
+    return true;
+  }
+
+  @Override
   public int requestsAtOnce() {
     return 1;
   }
@@ -186,7 +191,7 @@ record LocalFolder(URI uri) implements Folder {
 
   @Override
   public OutputStream create(String name) throws IOException {
-    return Files.newOutputStream(path(name));
+    return new WriteBehind(path(name));
   }
 
   @Override
@@ -234,7 +239,7 @@ record LocalFolder(URI uri) implements Folder {
 
   @Override
   public void sync(Collection<String> files) throws IOException {
-    if (!Syncfs.flush(uri)) {
+    if (!DiskFlush.fileSystem(uri)) {
       for (String name : files) {
         try (FileChannel file = FileChannel.open(path(name), StandardOpenOption.WRITE)) {
           file.force(true);

@@ -2,13 +2,10 @@ package io.ocellus.spark.files;
 
 import io.ocellus.image.Heap;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's requests to a store: several are under way, and their results come in order. */
@@ -68,12 +65,7 @@ public final class Overlap<T extends @Nullable Object> implements AutoCloseable 
     Request<T> oldest = requests.removeFirst();
     width = Math.min(width + 1, mostRequests);
     try {
-      return oldest.result().get();
-    } catch (ExecutionException e) {
-      return ExceptionUtils.rethrow(e.getCause());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while waiting for the store");
+      return RequestThreads.resultOf(oldest.result());
     } finally {
       release(oldest);
     }

@@ -4,6 +4,8 @@ import io.ocellus.spark.files.HadoopSettings;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.RecordReaderIterator;
 import org.apache.spark.sql.types.DataTypes;
@@ -24,29 +26,33 @@ record FileReader(
 
   /** Of rows or batches, as Spark's own. */
   Iterator<?> open(PartitionedFile file) {
-    Footer footer = Footer.of(file.toPath(), conf.value()).orElse(null);
-    long rowBytes = footer == null ? 0 : footer.rowBytes(this::isWanted);
+    Optional<Footer> footer = Footer.of(file.toPath(), conf.value());
+    long rowBytes = rowBytes(footer, this::isWanted);
     SparksReader others = rest;
     if (others == null) {
       return whole.open(file, rowBytes);
     }
     List<List<String>> leaves = BinaryLeaves.paths(wanted);
-    long leafBytes = footer == null ? 0 : footer.rowBytes(leaves::contains);
-    long restBytes =
-        footer == null ? 0 : footer.rowBytes(path -> !leaves.contains(path) && isWanted(path));
-    List<BinaryColumn> columns =
-        footer != null
-                && leafBytes >= LEAST_ROW_BYTES
-                && leaves.stream().allMatch(footer::hasBytesAt)
-            ? leaves.stream().map(path -> new BinaryColumn(footer, path)).toList()
-            : List.of();
+    long restBytes = rowBytes(footer, path -> !leaves.contains(path) && isWanted(path));
     return new RecordReaderIterator<>(
         new SplitReader(
             wanted,
             new SplitReader.Source(numbered(wanted), () -> whole.open(file, rowBytes)),
             new SplitReader.Source(
                 numbered(BinaryLeaves.rest(wanted)), () -> others.open(file, restBytes)),
-            columns));
+            footer.map(known -> columns(known, leaves)).orElse(List.of())));
+  }
+
+  private static long rowBytes(Optional<Footer> footer, Predicate<List<String>> columns) {
+    return footer.map(known -> known.rowBytes(columns)).orElse(0L);
+  }
+
+  /** None if Spark is to read them. */
+  private static List<BinaryColumn> columns(Footer footer, List<List<String>> leaves) {
+    return footer.rowBytes(leaves::contains) >= LEAST_ROW_BYTES
+            && leaves.stream().allMatch(footer::hasBytesAt)
+        ? leaves.stream().map(path -> new BinaryColumn(footer, path)).toList()
+        : List.of();
   }
 
   static StructType numbered(StructType schema) {
