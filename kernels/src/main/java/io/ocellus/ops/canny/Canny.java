@@ -69,8 +69,12 @@ public record Canny(int aperture, boolean l2) implements Operator {
   @Override
   public void onHost(List<Image> inputs, double[] numbers, Image output) {
     Hysteresis hysteresis = new Hysteresis(output.shape());
-    new Suppression(new Gradients(inputs.get(0), aperture, l2), low(numbers), high(numbers))
-        .classify(hysteresis);
+    if (aperture == 3 && !l2) {
+      new StripSuppression(inputs.get(0), low(numbers), high(numbers)).classify(hysteresis);
+    } else {
+      new Suppression(new Gradients(inputs.get(0), aperture, l2), low(numbers), high(numbers))
+          .classify(hysteresis);
+    }
     hysteresis.trace(output);
   }
 

@@ -33,6 +33,13 @@ final class Hysteresis {
     weak[word] |= (isStrong ^ 1L) << x;
   }
 
+  /** Sets the 64 pixels from x on, which is a multiple of 64. */
+  void addWord(int x, int y, long weakPixels, long strongPixels) {
+    int word = (y + 1) * across + 1 + (x >> 6);
+    weak[word] = weakPixels;
+    strong[word] = strongPixels;
+  }
+
   void trace(Image mask) {
     int[] pending = new int[weak.length];
     boolean[] isPending = new boolean[weak.length];

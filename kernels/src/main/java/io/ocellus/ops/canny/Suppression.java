@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Non-maximum suppression on the host. It does not branch on pixels, which cannot be predicted. */
 final class Suppression {
   /** 2^15 times the tangents of 22.5 and 67.5 degrees. */
-  private static final int SHALLOW = 13573;
+  static final int SHALLOW = 13573;
 
   private static final int STEEP = 79109;
 

@@ -29,6 +29,7 @@ class CannyTest {
     "7, false, 1",
     "7, true, 1",
     "3, false, 3",
+    "3, false, 4",
     "5, true, 3",
     "7, false, 4",
     "3, true, 4"
