@@ -108,18 +108,25 @@ public record Filter(
   }
 
   public void onHost(Image input, Image output) {
+    boolean isColour = input.shape().depth() == Depth.U8 && ColourLines.suit(output.shape());
+    if (isColour && arithmetic == Arithmetic.LINEAR) {
+      new LinearColourFilter(this, input).run(output);
+      return;
+    }
     HostFilter<?> filter =
         switch (arithmetic) {
           case LONG -> new LongFilter(this, input);
           case CUBIC -> new WideFilter(this, input);
-          case FLOAT ->
-              input.shape().depth() == Depth.U8
-                  ? new FloatFilter(this, input)
-                  : new WideFilter(this, input);
-          case LINEAR, PILLOW ->
-              ColourFilter.suits(output.shape())
-                  ? new ColourFilter(this, input, output.shape())
-                  : new IntegerFilter(this, input);
+          case FLOAT -> {
+            if (isColour) {
+              yield new FloatColourFilter(this, input);
+            }
+            yield input.shape().depth() == Depth.U8
+                ? new FloatFilter(this, input)
+                : new WideFilter(this, input);
+          }
+          case PILLOW ->
+              isColour ? new PillowColourFilter(this, input) : new IntegerFilter(this, input);
           default -> new IntegerFilter(this, input);
         };
     filter.run(output);

@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 final class FloatFilter extends HostFilter<float[]> {
   /** Adding this leaves a small float's nearest integer in the low bits. */
-  private static final float ROUNDER = 0x1.8p23f;
+  static final float ROUNDER = 0x1.8p23f;
 
   /** Looking a level up is faster than converting it. */
   private static final float[] LEVELS = new float[256];
@@ -50,9 +50,7 @@ final class FloatFilter extends HostFilter<float[]> {
   protected void filterAcross(int line, float[] out) {
     System.arraycopy(input.data(), line * (source.length - 1), source, 0, source.length - 1);
     int count = filter.across().count();
-    if (channels == 3 && count == 3) {
-      threeTapsOfThree(out);
-    } else if (channels == 3) {
+    if (channels == 3) {
       ofThree(count, out);
     } else {
       for (int c = 0; c < channels; c++) {
@@ -69,6 +67,10 @@ final class FloatFilter extends HostFilter<float[]> {
 
   @Override
   protected void accumulate(float[] line, int weight, float[] sums) {
+    add(line, weight, sums);
+  }
+
+  static void add(float[] line, int weight, float[] sums) {
     float factor = Float.intBitsToFloat(weight);
     for (int i = 0; i < sums.length; i++) {
       sums[i] += factor * line[i];
@@ -89,24 +91,6 @@ final class FloatFilter extends HostFilter<float[]> {
 
   private static float level(int pixel, int channel) {
     return LEVELS[pixel >> 8 * channel & 0xff];
-  }
-
-  /** A colour picture that shrinks by less than half. */
-  private void threeTapsOfThree(float[] out) {
-    for (int i = 0; i < out.length - 2; i += 3) {
-      int a = Bytes.getInt(source, positions[i]);
-      int b = Bytes.getInt(source, positions[i + 1]);
-      int c = Bytes.getInt(source, positions[i + 2]);
-      float ofA = weights[i];
-      float ofB = weights[i + 1];
-      float ofC = weights[i + 2];
-      float blue = ofA * level(a, 0) + ofB * level(b, 0) + ofC * level(c, 0);
-      float green = ofA * level(a, 1) + ofB * level(b, 1) + ofC * level(c, 1);
-      float red = ofA * level(a, 2) + ofB * level(b, 2) + ofC * level(c, 2);
-      out[i] = blue;
-      out[i + 1] = green;
-      out[i + 2] = red;
-    }
   }
 
   private void ofThree(int count, float[] out) {

@@ -12,7 +12,12 @@ import java.util.stream.Stream;
  * @param <L> a line of sums
  */
 abstract sealed class HostFilter<L>
-    permits IntegerFilter, ColourFilter, LongFilter, FloatFilter, WideFilter {
+    permits IntegerFilter,
+        PillowColourFilter,
+        LongFilter,
+        FloatFilter,
+        FloatColourFilter,
+        WideFilter {
   private static final int MOST_KEPT_SUMS = 1 << 24;
 
   protected final Filter filter;

@@ -85,7 +85,7 @@ final class IntegerFilter extends HostFilter<int[]> {
     }
   }
 
-  static void addLinear(int[] line, int weight, int[] sums) {
+  private static void addLinear(int[] line, int weight, int[] sums) {
     for (int i = 0; i < sums.length; i++) {
       sums[i] += (weight * (line[i] >> 4)) >> 16;
     }

@@ -46,7 +46,10 @@ final class OpenCvResize {
       return Filter.ofFloats(x.covers(), y.covers());
     }
     if (roundsTiesUp(x, y, output)) {
-      return Filter.rounding(x.blocks(), y.blocks(), 2);
+      // Linear weights of one half lose no bits, and the host has faster code for those.
+      return isBytes
+          ? new Filter(half(x.blocks()), half(y.blocks()), Filter.Arithmetic.LINEAR, 0, 0, 0)
+          : Filter.rounding(x.blocks(), y.blocks(), 2);
     }
     return new Filter(
         x.blocks(), y.blocks(), Filter.Arithmetic.SCALE, Float.floatToIntBits(1f / block), 0, 0);
@@ -71,6 +74,10 @@ final class OpenCvResize {
 
   private static Taps whole(Taps floats) {
     return floats.reweighed(bits -> (int) Math.rint(Float.intBitsToFloat(bits) * ONE));
+  }
+
+  private static Taps half(Taps blocks) {
+    return blocks.reweighed(weight -> (int) ONE / 2);
   }
 
   private static Taps scaled(Taps wholes, float factor) {
