@@ -27,7 +27,7 @@ public record PyrDown() implements Operator {
           .timedAs("img_pyr_down(bgr)")
           .gives(Type.IMAGE, call -> call.apply(new PyrDown(), call.image()));
 
-  private static final int TAPS = 5;
+  static final int TAPS = 5;
 
   /** An item makes a strip of this many lines, which share most of their horizontal passes. */
   private static final int STRIP_LINES = 4;
@@ -63,6 +63,10 @@ public record PyrDown() implements Operator {
   @Override
   public void onHost(List<Image> inputs, double[] numbers, Image output) {
     Image input = inputs.get(0);
+    if (input.shape().depth() == Depth.U8 && input.shape().channels() <= Integer.BYTES) {
+      new BytePyrDown(input).run(output);
+      return;
+    }
     int width = input.shape().width();
     int height = input.shape().height();
     int channels = input.shape().channels();
