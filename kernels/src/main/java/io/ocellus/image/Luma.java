@@ -12,11 +12,22 @@ public final class Luma {
   public static Image of(Image color) {
     Shape shape = color.shape();
     Image gray = Image.zeros(new Shape(shape.width(), shape.height(), 1, Depth.U8));
-    byte[] in = color.data();
-    byte[] out = gray.data();
-    for (int i = 0, at = 0; i < out.length; i++, at += shape.channels()) {
-      out[i] = (byte) of(in[at] & 0xff, in[at + 1] & 0xff, in[at + 2] & 0xff);
+    byte[] line = new byte[shape.rowBytes() + IntPixels.ROOM];
+    int[] pixels = new int[shape.width()];
+    for (int y = 0; y < shape.height(); y++) {
+      System.arraycopy(color.data(), y * shape.rowBytes(), line, 0, shape.rowBytes());
+      IntPixels.gather(line, 0, shape.channels(), pixels);
+      weigh(pixels, 0, 16);
+      Samples.write(pixels, gray, y);
     }
     return gray;
+  }
+
+  /** Replaces {@link IntPixels} by their luma. Blue and red start at the given bits. */
+  public static void weigh(int[] pixels, int blue, int red) {
+    for (int x = 0; x < pixels.length; x++) {
+      int pixel = pixels[x];
+      pixels[x] = of(pixel >> blue & 0xff, pixel >> 8 & 0xff, pixel >> red & 0xff);
+    }
   }
 }

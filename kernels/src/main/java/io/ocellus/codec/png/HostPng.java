@@ -1,7 +1,9 @@
 package io.ocellus.codec.png;
 
 import io.ocellus.image.Image;
+import io.ocellus.image.IntPixels;
 import io.ocellus.image.Luma;
+import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
 import java.util.zip.DataFormatException;
@@ -27,15 +29,18 @@ final class HostPng {
     }
     Image image = Image.zeros(shape);
     int step = lines.pixelBytes();
-    // Both start with a pixel of zeros.
-    byte[] above = new byte[step + lines.lineBytes() - 1];
-    byte[] here = new byte[above.length];
+    int end = step + lines.lineBytes() - 1;
+    // All start with a pixel of zeros.
+    byte[] filtered = new byte[end + IntPixels.ROOM];
+    byte[] above = new byte[filtered.length];
+    byte[] here = new byte[filtered.length];
+    int[] pixels = new int[shape.width()];
     for (int y = 0; y < lines.height(); y++) {
-      System.arraycopy(stream, y * lines.lineBytes() + 1, here, step, here.length - step);
-      if (!unfilter(stream[y * lines.lineBytes()], here, above, step)) {
+      System.arraycopy(stream, y * lines.lineBytes() + 1, filtered, step, end - step);
+      if (!unfilter(stream[y * lines.lineBytes()], filtered, above, here, step)) {
         return null;
       }
-      convert(here, step, image, y);
+      convert(here, step, pixels, image, y);
       byte[] done = here;
       here = above;
       above = done;
@@ -61,64 +66,42 @@ final class HostPng {
     }
   }
 
-  private static boolean unfilter(int type, byte[] here, byte[] above, int step) {
-    switch (type) {
-      case 1, 3, 4 -> {
-        for (int c = 0; c < step; c++) {
-          if (type == 4) {
-            addPaeth(here, above, step, c);
-          } else {
-            addLeft(here, above, step, c, type / 2);
-          }
-        }
-      }
-      case 2 -> {
-        for (int i = 0; i < here.length; i++) {
-          here[i] += above[i];
-        }
-      }
-      default -> {
-        return type == 0;
-      }
+  private static boolean unfilter(int type, byte[] filtered, byte[] above, byte[] here, int step) {
+    int end = here.length - IntPixels.ROOM;
+    if (type == 0) {
+      System.arraycopy(filtered, 0, here, 0, end);
+    } else if (type == 1) {
+      Unfilter.addLeft(filtered, here, step, end);
+    } else if (type == 2) {
+      Unfilter.addUpper(filtered, above, here, end);
+    } else if (type == 3) {
+      Unfilter.addMean(filtered, above, here, step, end);
+    } else if (type == 4) {
+      Unfilter.addPaeth(filtered, above, here, step, end);
     }
-    return true;
+    return type >= 0 && type <= 4;
   }
 
-  /** Or, with a share of 1, the mean of the left and the upper sample. */
-  private static void addLeft(byte[] here, byte[] above, int step, int channel, int share) {
-    for (int i = step + channel, left = 0; i < here.length; i += step) {
-      left = (here[i] + ((left + share * (above[i] & 0xff)) >> share)) & 0xff;
-      here[i] = (byte) left;
-    }
-  }
-
-  private static void addPaeth(byte[] here, byte[] above, int step, int channel) {
-    for (int i = step + channel, left = 0, corner = 0; i < here.length; i += step) {
-      int up = above[i] & 0xff;
-      left = (here[i] + PaethFilter.predict(left, up, corner)) & 0xff;
-      here[i] = (byte) left;
-      corner = up;
-    }
-  }
-
-  private static void convert(byte[] line, int samples, Image image, int y) {
-    byte[] out = image.data();
+  private static void convert(byte[] line, int samples, int[] pixels, Image image, int y) {
     int channels = image.shape().channels();
+    if (channels == 1) {
+      IntPixels.gather(line, samples, samples, pixels);
+      if (samples > 2) {
+        Luma.weigh(pixels, 16, 0);
+      }
+      Samples.write(pixels, image, y);
+      return;
+    }
+    byte[] out = image.data();
     int next = samples > 2 ? 1 : 0;
     for (int from = samples, to = y * image.shape().rowBytes();
-        from < line.length;
+        from < line.length - IntPixels.ROOM;
         from += samples, to += channels) {
-      if (channels == 1) {
-        out[to] =
-            (byte)
-                Luma.of(line[from + 2 * next] & 0xff, line[from + next] & 0xff, line[from] & 0xff);
-      } else {
-        out[to] = line[from + 2 * next];
-        out[to + 1] = line[from + next];
-        out[to + 2] = line[from];
-        if (channels == 4) {
-          out[to + 3] = samples % 2 == 0 ? line[from + samples - 1] : -1;
-        }
+      out[to] = line[from + 2 * next];
+      out[to + 1] = line[from + next];
+      out[to + 2] = line[from];
+      if (channels == 4) {
+        out[to + 3] = samples % 2 == 0 ? line[from + samples - 1] : -1;
       }
     }
   }

@@ -1,6 +1,9 @@
 package io.ocellus.codec.png;
 
+import io.ocellus.image.Bytes;
 import io.ocellus.image.Image;
+import io.ocellus.image.IntPixels;
+import io.ocellus.image.Latin1;
 import io.ocellus.image.Shape;
 
 /** Puts rows into PNG's sample order (RGB, high byte first) and subtracts Paeth's prediction. */
@@ -9,27 +12,40 @@ final class PaethFilter {
   private final int pixelBytes;
 
   private final int[] order;
+  private final Latin1 latin1 = new Latin1();
 
   /** Both rows start with a pixel of zeros. */
-  private int[] above;
+  private char[] above;
 
-  private int[] row;
+  private char[] row;
 
-  private final int[] upper;
-  private final int[] best;
-  private final int[] bestError;
-  private final int[] error;
+  /** These three are less the sample in the corner. Shorts, so the JIT can tell them from chars. */
+  private final short[] left;
+
+  private final short[] up;
+  private final short[] own;
+
+  /** Negative where the upper sample beats the left one, and where the corner beats both. */
+  private final short[] upLead;
+
+  private final short[] cornerLead;
+  private final char[] residues;
+  private final byte[] bytes;
 
   PaethFilter(Image image) {
+    int rowBytes = image.shape().rowBytes();
     this.image = image;
     this.pixelBytes = image.shape().pixelBytes();
     this.order = order(image.shape());
-    this.above = new int[pixelBytes + image.shape().rowBytes()];
-    this.row = new int[above.length];
-    this.upper = new int[image.shape().rowBytes()];
-    this.best = new int[upper.length];
-    this.bestError = new int[upper.length];
-    this.error = new int[upper.length];
+    this.above = new char[pixelBytes + rowBytes];
+    this.row = new char[above.length];
+    this.left = new short[rowBytes];
+    this.up = new short[rowBytes];
+    this.own = new short[rowBytes];
+    this.upLead = new short[rowBytes];
+    this.cornerLead = new short[rowBytes];
+    this.residues = new char[rowBytes];
+    this.bytes = new byte[rowBytes + IntPixels.ROOM];
   }
 
   /** For each byte of a PNG pixel, where it lies in ours. */
@@ -45,52 +61,62 @@ final class PaethFilter {
     return order;
   }
 
-  /** Rows must come in order. */
+  /** Rows must come in order. It may spill one byte. */
   void apply(int y, byte[] out, int at) {
-    int[] up = row;
-    int[] here = above;
-    above = up;
-    row = here;
-    int rowBytes = image.shape().rowBytes();
-    byte[] data = image.data();
-    for (int i = 0; i < pixelBytes; i++) {
-      int from = y * rowBytes + order[i];
-      for (int x = 0; x < rowBytes; x += pixelBytes) {
-        here[pixelBytes + i + x] = data[from + x] & 0xff;
-      }
-    }
-    System.arraycopy(up, pixelBytes, upper, 0, rowBytes);
-    predictAll(here, upper, up);
-    for (int i = 0; i < rowBytes; i++) {
-      out[at + i] = (byte) (here[pixelBytes + i] - best[i]);
-    }
+    char[] done = row;
+    row = above;
+    above = done;
+    latin1.widen(image.data(), y * residues.length, row, pixelBytes, residues.length);
+    lessCorner(row, 0, left);
+    lessCorner(above, pixelBytes, up);
+    lessCorner(row, pixelBytes, own);
+    compare();
+    subtractBest();
+    latin1.narrow(residues, 0, bytes, 0, residues.length);
+    reorder(out, at);
   }
 
-  /** As {@link #predict}, in loops that are short enough for the JIT to vectorise. */
-  private void predictAll(int[] left, int[] up, int[] corner) {
-    System.arraycopy(left, 0, best, 0, best.length);
-    distances(up, corner, bestError);
-    distances(left, corner, error);
-    preferWhereCloser(up);
-    for (int i = 0; i < error.length; i++) {
-      error[i] = Math.abs(left[i] + up[i] - 2 * corner[i]);
-    }
-    preferWhereCloser(corner);
-  }
-
-  private static void distances(int[] a, int[] b, int[] out) {
+  private void lessCorner(char[] samples, int offset, short[] out) {
+    char[] corners = above;
     for (int i = 0; i < out.length; i++) {
-      out[i] = Math.abs(a[i] - b[i]);
+      out[i] = (short) (samples[offset + i] - corners[i]);
     }
   }
 
-  private void preferWhereCloser(int[] other) {
-    for (int i = 0; i < best.length; i++) {
-      best[i] ^= (best[i] ^ other[i]) & ((error[i] - bestError[i]) >> 31);
+  /** In loops that are short enough for the JIT to vectorise. */
+  private void compare() {
+    for (int i = 0; i < up.length; i++) {
+      upLead[i] = (short) (Math.abs(left[i]) - Math.abs(up[i]));
     }
-    for (int i = 0; i < best.length; i++) {
-      int gain = error[i] - bestError[i];
-      bestError[i] += gain & (gain >> 31);
+    for (int i = 0; i < up.length; i++) {
+      cornerLead[i] = (short) (left[i] + up[i]);
+    }
+    for (int i = 0; i < up.length; i++) {
+      cornerLead[i] =
+          (short) (Math.abs(cornerLead[i]) - Math.abs(up[i]) - (upLead[i] & upLead[i] >> 15));
+    }
+  }
+
+  private void subtractBest() {
+    for (int i = 0; i < up.length; i++) {
+      left[i] = (short) (left[i] ^ ((left[i] ^ up[i]) & upLead[i] >> 15));
+    }
+    for (int i = 0; i < up.length; i++) {
+      residues[i] = (char) ((own[i] - left[i] + (left[i] & cornerLead[i] >> 15)) & 0xff);
+    }
+  }
+
+  private void reorder(byte[] out, int at) {
+    if (pixelBytes == 3) {
+      for (int x = 0; x < residues.length; x += 3) {
+        Bytes.putInt(out, at + x, Integer.reverseBytes(Bytes.getInt(bytes, x)) >> 8);
+      }
+      return;
+    }
+    for (int i = 0; i < pixelBytes; i++) {
+      for (int x = 0, from = order[i]; x < residues.length; x += pixelBytes) {
+        out[at + i + x] = bytes[from + x];
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package io.ocellus.codec.png;
 
 import io.ocellus.image.Bytes;
+import io.ocellus.image.Latin1;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -40,6 +41,7 @@ final class RunDeflater {
 
   private final long total;
   private final char[] tokens;
+  private final Latin1 latin1 = new Latin1();
   private long pieceEnd;
   private int count;
   private byte[] out = {0x78, 0x01};
@@ -69,25 +71,44 @@ final class RunDeflater {
   void addPiece(byte[] bytes, int from, int end) {
     int at = from;
     while (at + 2 * Long.BYTES <= end) {
-      long word = Bytes.getLong(bytes, at);
-      // A zero byte here starts four equal bytes: a literal and the shortest repeat.
-      long change =
-          (word ^ Bytes.getLong(bytes, at + 1))
-              | (word ^ Bytes.getLong(bytes, at + 2))
-              | (word ^ Bytes.getLong(bytes, at + 3));
-      long runStarts = (change - 0x0101010101010101L) & ~change & 0x8080808080808080L;
-      int literals = Long.numberOfTrailingZeros(runStarts) >> 3;
-      int first = count;
-      for (int i = 0; i < Long.BYTES; i++) {
-        tokens[first + i] = (char) ((word >>> (8 * i)) & 0xff);
-      }
-      count = first + literals;
-      at = runStarts == 0 ? at + Long.BYTES : addRun(bytes, at + literals, end);
+      int run = nextRun(bytes, at, end);
+      addLiterals(bytes, at, run - at);
+      at = addRun(bytes, run, end);
     }
     while (at < end) {
       at = addRun(bytes, at, end);
     }
     endPiece();
+  }
+
+  private void addLiterals(byte[] bytes, int from, int literals) {
+    int first = count;
+    if (literals > Long.BYTES) {
+      latin1.widen(bytes, from, tokens, first, literals);
+    } else {
+      long word = Bytes.getLong(bytes, from);
+      for (int i = 0; i < Long.BYTES; i++) {
+        tokens[first + i] = (char) ((word >>> (8 * i)) & 0xff);
+      }
+    }
+    count = first + literals;
+  }
+
+  /** Where four equal bytes start, a literal and the shortest repeat; or else near the end. */
+  private static int nextRun(byte[] bytes, int from, int end) {
+    int at = from;
+    for (; at + 2 * Long.BYTES <= end; at += Long.BYTES) {
+      long word = Bytes.getLong(bytes, at);
+      long change =
+          (word ^ Bytes.getLong(bytes, at + 1))
+              | (word ^ Bytes.getLong(bytes, at + 2))
+              | (word ^ Bytes.getLong(bytes, at + 3));
+      long starts = (change - 0x0101010101010101L) & ~change & 0x8080808080808080L;
+      if (starts != 0) {
+        return at + (Long.numberOfTrailingZeros(starts) >> 3);
+      }
+    }
+    return at;
   }
 
   /** Adds one byte, for the positions of the input from a start to an end. */
@@ -221,17 +242,28 @@ final class RunDeflater {
     count = 0;
   }
 
+  /** Takes four tokens for each store where they fit, since the next loads may wait for it. */
   private void writeTokens(int[] coded) {
+    char[] all = tokens;
+    byte[] stream = out;
     long pending = bits;
     int filled = bitCount;
     int at = position;
     int i = 0;
-    for (; i + 1 < count; i += 2) {
-      int first = coded[tokens[i]];
-      int second = coded[tokens[i + 1]];
-      pending |= ((first >>> 8) | (long) (second >>> 8) << first) << filled;
-      filled += (first + second) & 0xff;
-      Bytes.putLong(out, at, pending);
+    for (int last = count - 4; i <= last; i += 4) {
+      long first = joined(coded[all[i]], coded[all[i + 1]]);
+      long second = joined(coded[all[i + 2]], coded[all[i + 3]]);
+      pending |= first >>> 8 << filled;
+      filled += (int) first & 0xff;
+      if (filled + (second & 0xff) >= Long.SIZE) {
+        Bytes.putLong(stream, at, pending);
+        at += filled >> 3;
+        pending >>>= filled & ~7;
+        filled &= 7;
+      }
+      pending |= second >>> 8 << filled;
+      filled += (int) second & 0xff;
+      Bytes.putLong(stream, at, pending);
       at += filled >> 3;
       pending >>>= filled & ~7;
       filled &= 7;
@@ -239,9 +271,14 @@ final class RunDeflater {
     bits = pending;
     bitCount = filled;
     position = at;
-    if (i < count) {
-      put(coded[tokens[i]] >>> 8, coded[tokens[i]] & 0xff);
+    for (; i < count; i++) {
+      put(coded[all[i]] >>> 8, coded[all[i]] & 0xff);
     }
+  }
+
+  /** Two tokens' bits above, and their number in the low byte. */
+  private static long joined(int first, int second) {
+    return ((long) (second & ~0xff) << first) + first + (second & 0xff);
   }
 
   /** The block's header. Some decoders want a complete distance code, so it has two symbols. */
