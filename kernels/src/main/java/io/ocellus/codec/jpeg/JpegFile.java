@@ -6,6 +6,7 @@ import io.ocellus.codec.DeviceDecoder;
 import io.ocellus.codec.EncodedImage;
 import io.ocellus.codec.FormatErrors;
 import io.ocellus.codec.ImageInfo;
+import io.ocellus.codec.NativeBytes;
 import io.ocellus.codec.Orientation;
 import io.ocellus.codec.Srgb;
 import io.ocellus.codec.icc.Profile;
@@ -213,10 +214,12 @@ public final class JpegFile implements EncodedImage {
   }
 
   private Image decodeWithTurbo(Shape shape) {
-    Image image = Image.zeros(shape);
-    return TurboJpeg.decode(
-            file(), shape, ByteBuffer.wrap(image.data()), shape.rowBytes(), this::judge)
-        ? image
-        : JdkJpeg.decode(file(), header, shape, this::judge);
+    shape.requireRoom();
+    try (NativeBytes pixels = new NativeBytes(shape.bytes())) {
+      if (TurboJpeg.decode(file(), shape, pixels.buffer(), shape.rowBytes(), this::judge)) {
+        return new Image(shape, pixels.toArray());
+      }
+    }
+    return JdkJpeg.decode(file(), header, shape, this::judge);
   }
 }

@@ -4,6 +4,7 @@ import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.NativeLongByReference;
 import com.sun.jna.ptr.PointerByReference;
+import io.ocellus.codec.NativeBytes;
 import io.ocellus.codec.SystemLibrary;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
@@ -58,10 +59,10 @@ final class TurboJpeg {
     }
     PointerByReference file = new PointerByReference();
     NativeLongByReference length = new NativeLongByReference();
-    try {
+    try (NativeBytes pixels = NativeBytes.copyOf(image.data())) {
       if (tjCompress2(
               handle,
-              image.data(),
+              pixels.buffer(),
               shape.width(),
               shape.rowBytes(),
               shape.height(),
@@ -134,7 +135,7 @@ final class TurboJpeg {
 
   private static native int tjCompress2(
       Pointer handle,
-      byte[] pixels,
+      ByteBuffer pixels,
       int width,
       int stride,
       int height,

@@ -4,10 +4,12 @@ import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.ocellus.codec.FormatErrors;
+import io.ocellus.codec.NativeBytes;
 import io.ocellus.codec.SystemLibrary;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The system's libwebp. No decoder in Java gives its pixels for a lossy file. */
@@ -23,16 +25,18 @@ public final class LibWebp {
     if (!agreesOn(data, shape)) {
       throw FormatErrors.damaged("WebP", "its headers disagree");
     }
-    Image image = Image.zeros(shape);
+    shape.requireRoom();
     NativeLong room = new NativeLong(shape.bytes());
-    Pointer decoded =
-        shape.channels() == 4
-            ? WebPDecodeBGRAInto(data, length, image.data(), room, shape.rowBytes())
-            : WebPDecodeBGRInto(data, length, image.data(), room, shape.rowBytes());
-    if (decoded == null) {
-      throw FormatErrors.damaged("WebP", "libwebp cannot decode it");
+    try (NativeBytes pixels = new NativeBytes(shape.bytes())) {
+      Pointer decoded =
+          shape.channels() == 4
+              ? WebPDecodeBGRAInto(data, length, pixels.buffer(), room, shape.rowBytes())
+              : WebPDecodeBGRInto(data, length, pixels.buffer(), room, shape.rowBytes());
+      if (decoded == null) {
+        throw FormatErrors.damaged("WebP", "libwebp cannot decode it");
+      }
+      return new Image(shape, pixels.toArray());
     }
-    return image;
   }
 
   /** Whether the library takes the headers, and finds this size in them. */
@@ -82,8 +86,8 @@ public final class LibWebp {
   private static native int WebPGetInfo(byte[] data, NativeLong length, int[] width, int[] height);
 
   private static native @Nullable Pointer WebPDecodeBGRInto(
-      byte[] data, NativeLong length, byte[] pixels, NativeLong room, int stride);
+      byte[] data, NativeLong length, ByteBuffer pixels, NativeLong room, int stride);
 
   private static native @Nullable Pointer WebPDecodeBGRAInto(
-      byte[] data, NativeLong length, byte[] pixels, NativeLong room, int stride);
+      byte[] data, NativeLong length, ByteBuffer pixels, NativeLong room, int stride);
 }
