@@ -64,7 +64,7 @@ public abstract class WholeImage implements EncodedImage {
 
   /**
    * For a format whose colours depend on the mode. For any but {@code unchanged}, it may give them
-   * in 8 bits.
+   * in 8 bits, and for {@code gray} in one channel.
    */
   protected Image decodeStored(DecodeMode mode) {
     return decodeStored();
@@ -135,7 +135,7 @@ public abstract class WholeImage implements EncodedImage {
       return Srgb.of(inMode(stored, DecodeMode.BGRA), Srgb.neededBy(this));
     }
     Shape shape = pixel(mode).withSize(stored.shape().width(), stored.shape().height());
-    boolean isReady = stored.shape().equals(shape) && header.isColor() == (mode != DecodeMode.GRAY);
+    boolean isReady = stored.shape().equals(shape) && (mode == DecodeMode.GRAY || header.isColor());
     Image image = isReady ? stored : narrowed(stored, shape);
     if (shape.channels() == 4 && isPremultiplied()) {
       divideByAlpha(image, 255);

@@ -1,5 +1,9 @@
 package io.ocellus.image;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+
 /** OpenCV's BGR2GRAY. */
 public final class Luma {
   private Luma() {}
@@ -21,6 +25,18 @@ public final class Luma {
       Samples.write(pixels, gray, y);
     }
     return gray;
+  }
+
+  public static Image ofBgra(ByteBuffer bgra, Shape gray) {
+    Image image = Image.zeros(gray);
+    IntBuffer all = bgra.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
+    int[] pixels = new int[gray.width()];
+    for (int y = 0; y < gray.height(); y++) {
+      all.get(pixels);
+      weigh(pixels, 0, 16);
+      Samples.write(pixels, image, y);
+    }
+    return image;
   }
 
   /** Replaces {@link IntPixels} by their luma. Blue and red start at the given bits. */

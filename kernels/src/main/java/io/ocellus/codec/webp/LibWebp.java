@@ -8,8 +8,10 @@ import io.ocellus.codec.NativeBytes;
 import io.ocellus.codec.SystemLibrary;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
+import io.ocellus.image.Luma;
 import io.ocellus.image.Shape;
 import java.nio.ByteBuffer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The system's libwebp. No decoder in Java gives its pixels for a lossy file. */
@@ -20,12 +22,23 @@ public final class LibWebp {
 
   /** Decodes a file, or a frame's chunks, to BGR or BGRA. */
   static Image decode(byte[] data, Shape shape) {
+    shape.requireRoom();
+    return decode(data, shape, pixels -> new Image(shape, pixels.toArray()));
+  }
+
+  /** The luma of those pixels, which never reach the heap. */
+  static Image decodeGray(byte[] data, Shape shape) {
+    shape.requireRoom();
+    return decode(
+        data, shape.withChannels(4), pixels -> Luma.ofBgra(pixels.buffer(), shape.withChannels(1)));
+  }
+
+  private static Image decode(byte[] data, Shape shape, Function<NativeBytes, Image> finish) {
     requireInstalled();
     NativeLong length = new NativeLong(data.length);
     if (!agreesOn(data, shape)) {
       throw FormatErrors.damaged("WebP", "its headers disagree");
     }
-    shape.requireRoom();
     NativeLong room = new NativeLong(shape.bytes());
     try (NativeBytes pixels = new NativeBytes(shape.bytes())) {
       Pointer decoded =
@@ -35,7 +48,7 @@ public final class LibWebp {
       if (decoded == null) {
         throw FormatErrors.damaged("WebP", "libwebp cannot decode it");
       }
-      return new Image(shape, pixels.toArray());
+      return finish.apply(pixels);
     }
   }
 

@@ -160,6 +160,13 @@ public final class WebpFile extends WholeImage {
   }
 
   @Override
+  protected Image decodeStored(DecodeMode mode) {
+    return mode == DecodeMode.GRAY && !isAnimated && riffEnd(file) <= file.length
+        ? LibWebp.decodeGray(file, header.keptShape())
+        : decodeStored();
+  }
+
+  @Override
   public EncodedImage asStored() {
     return new WebpFile(header.turned(Orientation.UPRIGHT), file, isAnimated, lossy);
   }
