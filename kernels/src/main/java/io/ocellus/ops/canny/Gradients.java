@@ -6,7 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Canny's gradients on the host, line by line from the top.
+ * Canny's gradients on the host, line by line from the top, where they are too large for {@link
+ * StripGradients}.
  *
  * <p>Java 17 vectorises a loop only if it is short and uses one index for all its arrays, so
  * neighbours come from shifted copies. The larger Sobel filters are the 3x3 one after one or two

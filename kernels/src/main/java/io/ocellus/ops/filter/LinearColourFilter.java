@@ -2,7 +2,10 @@ package io.ocellus.ops.filter;
 
 import io.ocellus.image.Image;
 
-/** OpenCV's linear resize of three channels of u8. Each pass takes both of its taps in one loop. */
+/**
+ * OpenCV's linear resize of three channels of u8. Each pass takes both of its taps in one loop, and
+ * the lines of those down are the same or neighbours.
+ */
 final class LinearColourFilter {
   private final Taps down;
   private final ColourLines lines;

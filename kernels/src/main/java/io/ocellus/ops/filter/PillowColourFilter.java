@@ -23,8 +23,7 @@ final class PillowColourFilter extends HostFilter<int[][]> {
   protected void filterAcross(int line, int[][] out) {
     lines.load(line);
     clear(out);
-    int taps = filter.across().count();
-    for (int k = 0; k < taps; k++) {
+    for (int k = 0; k < filter.across().count(); k++) {
       lines.gather(k, pixels);
       for (int c = 0; c < channels; c++) {
         addWeighed(pixels, Byte.SIZE * c, lines.weights(k), out[c]);
