@@ -4,10 +4,14 @@ import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.ocellus.codec.FormatErrors;
+import io.ocellus.codec.NativeBytes;
 import io.ocellus.codec.SystemLibrary;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
+import io.ocellus.image.Luma;
 import io.ocellus.image.Shape;
+import java.nio.ByteBuffer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The system's libwebp. No decoder in Java gives its pixels for a lossy file. */
@@ -18,21 +22,34 @@ public final class LibWebp {
 
   /** Decodes a file, or a frame's chunks, to BGR or BGRA. */
   static Image decode(byte[] data, Shape shape) {
+    shape.requireRoom();
+    return decode(data, shape, pixels -> new Image(shape, pixels.toArray()));
+  }
+
+  /** The luma of those pixels, which never reach the heap. */
+  static Image decodeGray(byte[] data, Shape shape) {
+    shape.requireRoom();
+    return decode(
+        data, shape.withChannels(4), pixels -> Luma.ofBgra(pixels.buffer(), shape.withChannels(1)));
+  }
+
+  private static Image decode(byte[] data, Shape shape, Function<NativeBytes, Image> finish) {
     requireInstalled();
     NativeLong length = new NativeLong(data.length);
     if (!agreesOn(data, shape)) {
       throw FormatErrors.damaged("WebP", "its headers disagree");
     }
-    Image image = Image.zeros(shape);
     NativeLong room = new NativeLong(shape.bytes());
-    Pointer decoded =
-        shape.channels() == 4
-            ? WebPDecodeBGRAInto(data, length, image.data(), room, shape.rowBytes())
-            : WebPDecodeBGRInto(data, length, image.data(), room, shape.rowBytes());
-    if (decoded == null) {
-      throw FormatErrors.damaged("WebP", "libwebp cannot decode it");
+    try (NativeBytes pixels = new NativeBytes(shape.bytes())) {
+      Pointer decoded =
+          shape.channels() == 4
+              ? WebPDecodeBGRAInto(data, length, pixels.buffer(), room, shape.rowBytes())
+              : WebPDecodeBGRInto(data, length, pixels.buffer(), room, shape.rowBytes());
+      if (decoded == null) {
+        throw FormatErrors.damaged("WebP", "libwebp cannot decode it");
+      }
+      return finish.apply(pixels);
     }
-    return image;
   }
 
   /** Whether the library takes the headers, and finds this size in them. */
@@ -82,8 +99,8 @@ public final class LibWebp {
   private static native int WebPGetInfo(byte[] data, NativeLong length, int[] width, int[] height);
 
   private static native @Nullable Pointer WebPDecodeBGRInto(
-      byte[] data, NativeLong length, byte[] pixels, NativeLong room, int stride);
+      byte[] data, NativeLong length, ByteBuffer pixels, NativeLong room, int stride);
 
   private static native @Nullable Pointer WebPDecodeBGRAInto(
-      byte[] data, NativeLong length, byte[] pixels, NativeLong room, int stride);
+      byte[] data, NativeLong length, ByteBuffer pixels, NativeLong room, int stride);
 }
