@@ -74,7 +74,8 @@ def _pretrained(
         steps = _preprocessing.of_transformers(place, trusted)
         load = partial(_networks.of_transformers, place, top, type, trusted)
     steps[-1] += ("chw", "rgb", type)
-    return Model(load, returns, batch_size, place, steps)
+    # A resumed write knows a model by its name alone.
+    return Model(load, returns, batch_size, f"{place} (top {top})" if top else place, steps)
 
 
 def _config(place: str) -> Any:

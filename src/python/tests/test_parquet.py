@@ -60,7 +60,7 @@ def test_what_pyarrow_writes_comes_back_to_it(spark, tmp_path, seed):
 
 
 def test_a_dictionary_of_more_than_the_heap_is_read(tmp_path):
-    pixels = [number.to_bytes(2, "big") * (1 << 20) for number in range(300)]
+    pixels = [number.to_bytes(2, "big") * (1 << 20) for number in [*range(300), 7, 299]]
     pq.write_table(pa.table({"pixels": pixels}), tmp_path / "pixels.parquet")
     script = """
 import ocellus
@@ -70,4 +70,4 @@ table = spark.read.parquet("pixels.parquet")
 print(table.selectExpr("sum(int(conv(hex(substring(pixels, -2)), 16, 10)))").first()[0])
 """
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
-    assert int(printed) == sum(range(300))
+    assert int(printed) == sum(range(300)) + 7 + 299

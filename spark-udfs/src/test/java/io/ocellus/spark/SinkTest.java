@@ -59,24 +59,22 @@ class SinkTest {
   }
 
   @Test
-  void filesOfSeveralLotsAreAllPublishedAndOverwritten() throws IOException {
-    String rows =
-        "SELECT concat(id %% 3, '/', id) AS key, string(-id) AS txt FROM range(%d, 2000, 1, 2)";
+  void anOverwriteLeavesNothingOfTheOldFiles() throws IOException {
+    String rows = "SELECT concat(id %% 3, '/', id) AS key, string(-id) AS txt FROM range(%d, 9)";
     writer("png", rows.formatted(0)).save();
-    writer("png", rows.formatted(500)).mode("overwrite").save();
-    assertThat(files(out)).hasSize(1501);
-    for (int id = 500; id < 2000; id++) {
-      assertThat(out.resolve(id % 3 + "/" + id + ".txt")).hasContent("-" + id);
-    }
+    writer("png", rows.formatted(7)).mode("overwrite").save();
+    assertThat(files(out)).containsExactly("1/7.txt", "2/8.txt", "_SUCCESS");
     assertThat(out.resolve("_ocellus/unfinished")).doesNotExist();
   }
 
   @Test
-  void aNameThatComesAgainInALaterLotIsRefused() {
-    String rows = "SELECT string(id % 999) AS key, string(id) AS txt FROM range(0, 1000, 1, 1)";
-    assertThatThrownBy(() -> writer("png", rows).save())
+  void filesThatNoPageListsStillForbidOtherExpressions() throws IOException {
+    String rows = "SELECT string(id %% %d) AS key, string(id) AS txt FROM range(0, 5, 1, 1)";
+    assertThatThrownBy(() -> writer("png", rows.formatted(4)).save())
         .hasStackTraceContaining("two rows have the name '0.txt'");
     assertThat(out.resolve("0.txt")).hasContent("0");
+    assertThatThrownBy(() -> writer("png", rows.formatted(5)).option("resume", true).save())
+        .hasStackTraceContaining("that of 'key' has changed");
   }
 
   @Test

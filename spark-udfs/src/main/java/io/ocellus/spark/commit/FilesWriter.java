@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.ocellus.spark.files.Entry;
 import io.ocellus.spark.files.Names;
 import io.ocellus.spark.files.Overlap;
-import io.ocellus.spark.files.RequestThreads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,14 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.FutureTask;
-import org.apache.commons.io.function.IOConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes each row as files of its own, several rows at a time where the store is remote. Where
- * files are renamed, they get their names in lots, so that one sync leaves none of a lot half
- * stored.
+ * files are renamed, they get their names at the end, so that one sync leaves none half stored.
  */
 public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
   private interface Publisher {
@@ -37,8 +32,6 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
     void run() throws IOException;
   }
 
-  private static final int LEAST_LOT_ROWS = 256;
-
   private final PartAttempt part;
   private final Output output;
   private final Earlier earlier;
@@ -46,12 +39,9 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
   private final Overlap<FollowUp> requests;
   private final Set<String> names = new HashSet<>();
   private final List<Staged> staged = new ArrayList<>();
-  private final RequestThreads lots = new RequestThreads();
 
-  /** Tasks that share a folder wait for its lock. */
+  /** Tasks that shared a folder would wait for its lock. */
   private final String stagingFolder = Output.temporary();
-
-  private @Nullable FutureTask<List<FollowUp>> lot;
 
   public FilesWriter(PartAttempt part, Earlier earlier) throws IOException {
     this.part = part;
@@ -77,78 +67,39 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
       }
     }
     Row row = new Row(name, List.copyOf(files.keySet()), Set.copyOf(repeated), later);
-    offer(
-        requests,
-        FollowUp::run,
-        row,
-        bytes,
-        () -> isDirect ? upload(row, files) : stage(row, files));
-    if (staged.size() >= LEAST_LOT_ROWS && (lot == null || lot.isDone())) {
-      nextLot();
-    }
+    offer(row, bytes, () -> isDirect ? upload(row, files) : stage(row, files));
   }
 
   @Override
   public void finish() throws IOException {
-    drain(requests, FollowUp::run);
-    nextLot();
-    nextLot();
+    drain();
+    if (!staged.isEmpty()) {
+      output.folder().sync(staged.stream().flatMap(row -> row.files().stream()).toList());
+    }
+    for (Staged row : staged) {
+      offer(row.row(), 0, () -> rename(row));
+    }
+    drain();
   }
 
   @Override
   public void close() {
     requests.close();
-    lots.close();
   }
 
-  /** Waits for the lot under way, and has another thread publish what has been staged since. */
-  private void nextLot() throws IOException {
-    if (lot != null) {
-      for (FollowUp followUp : RequestThreads.resultOf(lot)) {
-        followUp.run();
-      }
-      lot = null;
-    }
-    if (!staged.isEmpty()) {
-      List<Staged> rows = List.copyOf(staged);
-      staged.clear();
-      lot = new FutureTask<>(() -> syncAndRename(rows));
-      lots.start(lot);
-    }
-  }
-
-  private List<FollowUp> syncAndRename(List<Staged> rows) throws IOException {
-    output.folder().sync(rows.stream().flatMap(row -> row.files().stream()).toList());
-    List<FollowUp> followUps = new ArrayList<>();
-    try (Overlap<FollowUp> renames = new Overlap<>(output.folder())) {
-      for (Staged row : rows) {
-        offer(renames, followUps::add, row.row(), 0, () -> rename(row));
-      }
-      drain(renames, followUps::add);
-    }
-    return followUps;
-  }
-
-  private void offer(
-      Overlap<FollowUp> to,
-      IOConsumer<FollowUp> then,
-      Row row,
-      long bytes,
-      Callable<FollowUp> request)
-      throws IOException {
+  private void offer(Row row, long bytes, Callable<FollowUp> request) throws IOException {
     part.requireClaim();
     if (!row.repeated().isEmpty()) {
-      drain(to, then);
+      drain();
     }
-    while (!to.offer(bytes, request)) {
-      then.accept(to.take());
+    while (!requests.offer(bytes, request)) {
+      requests.take().run();
     }
   }
 
-  private static void drain(Overlap<FollowUp> requests, IOConsumer<FollowUp> then)
-      throws IOException {
+  private void drain() throws IOException {
     while (!requests.isEmpty()) {
-      then.accept(requests.take());
+      requests.take().run();
     }
   }
 
@@ -176,13 +127,12 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
     return publish(
         files.row(),
         (suffix, name, isRepeated) -> {
-          if (earlier != Earlier.MUST_BE_EQUAL && !isRepeated && isFile(name)) {
-            if (earlier == Earlier.IS_OF_OLDER_RELEASE) {
-              return;
-            }
-            output.folder().delete(name);
+          String file = files.files().get(files.row().suffixes().indexOf(suffix));
+          if (earlier == Earlier.MUST_BE_EQUAL || isRepeated || !isFile(name)) {
+            output.publish(file, name);
+          } else if (earlier == Earlier.IS_REPLACED) {
+            output.folder().replace(file, name);
           }
-          output.publish(files.files().get(files.row().suffixes().indexOf(suffix)), name);
         });
   }
 

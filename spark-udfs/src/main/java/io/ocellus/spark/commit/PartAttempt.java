@@ -55,7 +55,7 @@ public final class PartAttempt implements Closeable {
   private @Nullable Draft page;
   private @Nullable OutputStream lines;
   private String lastContainer = "";
-  private volatile long nextCheck = System.nanoTime();
+  private long nextCheck = System.nanoTime();
   private boolean mayPublish;
 
   PartAttempt(Terms terms, int index) throws IOException {

@@ -9,11 +9,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.FileSystemException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -52,6 +54,7 @@ public final class Write implements Closeable {
   private final Claim claim;
   private final RunningTasks tasks;
   private final RequestThreads discarding = new RequestThreads();
+  private @Nullable FutureTask<String> discarded;
   private boolean isFresh;
   private @Nullable Listing files;
   private @Nullable Broadcast<byte[]> present;
@@ -179,7 +182,9 @@ public final class Write implements Closeable {
   }
 
   public void finish(byte[] summary) throws IOException {
-    discarding.close();
+    if (discarded != null) {
+      RequestThreads.resultOf(discarded);
+    }
     Claim.require(output.folder(), claim.name());
     output.replace(Output.SUCCESS, summary);
     output.folder().sync(List.of(Output.SUCCESS));
@@ -231,8 +236,7 @@ public final class Write implements Closeable {
       // The records go first, so that a half-deleted output cannot pass for a finished one.
       output.folder().delete(Output.SUCCESS);
       claim.survive(Folder.WORK);
-      if (output.folder().deletesSlowly()) {
-        discardContent();
+      if (output.folder().deletesSlowly() && discardContent()) {
         return;
       }
       claim.survive("");
@@ -245,13 +249,30 @@ public final class Write implements Closeable {
     throw new IOException("files keep appearing in " + output.folder().describe(""));
   }
 
-  /** Moves the old files out of sight at once, and deletes them while the tasks run. */
-  private void discardContent() throws IOException {
+  /**
+   * Moves the old files out of sight, and deletes them while the tasks run. Says no if some cannot
+   * be moved, as in a container's lower layers.
+   */
+  private boolean discardContent() throws IOException {
     String bin = Output.temporary();
-    output.moveContent(bin);
+    try {
+      output.moveContent(bin);
+    } catch (FileSystemException immovable) {
+      return false;
+    }
+    if (output.hasContent()) {
+      return false;
+    }
     output.prepare();
     isFresh = true;
-    discarding.start(() -> tidy(bin));
+    discarded =
+        new FutureTask<>(
+            () -> {
+              output.folder().delete(bin);
+              return bin;
+            });
+    discarding.start(discarded);
+    return true;
   }
 
   /** Gives text, so that no class need be known to Kryo. */

@@ -27,7 +27,8 @@ public record Scratch(Folder folder) implements Closeable {
     String name = "copy";
     file.read(
         (in, length) -> {
-          try (OutputStream out = folder.create(name)) {
+          // The folder's own streams would hurry this copy to the disk.
+          try (OutputStream out = Files.newOutputStream(Path.of(folder.uri()).resolve(name))) {
             return in.transferTo(out);
           }
         });

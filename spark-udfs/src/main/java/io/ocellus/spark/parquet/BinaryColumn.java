@@ -30,7 +30,7 @@ final class BinaryColumn implements Closeable {
   private final int[] levels;
   private final Iterator<BlockMetaData> groups;
 
-  /** For the pages, and for a large dictionary. Each only moves forward. */
+  /** For the pages, and for a large dictionary. */
   private final @Nullable FSDataInputStream[] files = new FSDataInputStream[2];
 
   private @Nullable Pages pages;

@@ -5,6 +5,7 @@ import static org.apache.parquet.hadoop.metadata.CompressionCodecName.UNCOMPRESS
 
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import io.ocellus.spark.files.Spool;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +39,10 @@ final class Pages implements Closeable {
   /** At the rest of a dictionary that is too large to hold. */
   private @Nullable Pages entries;
 
+  /** That whole dictionary, once a value has come again after it was dropped. */
+  private final List<Spool.Stored> spooled = new ArrayList<>();
+
+  private final Spool spool = new Spool();
   private int firstHeld;
   private long dictionaryBytes;
   private @Nullable SnappyStream snappy;
@@ -99,7 +104,7 @@ final class Pages implements Closeable {
 
   @Override
   public void close() throws IOException {
-    IOUtils.close(unpacked, entries);
+    IOUtils.close(unpacked, entries, spool::discard);
   }
 
   private PageHeader nextHeader() throws IOException {
@@ -127,8 +132,7 @@ final class Pages implements Closeable {
             && entries == null
             && (encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY));
     if (header.getUncompressed_page_size() > heldBytes) {
-      entries = again.get();
-      entries.unpack(codec, entries.nextHeader().getUncompressed_page_size());
+      entries = openEntries();
       return;
     }
     unpack(codec, header.getUncompressed_page_size());
@@ -199,6 +203,16 @@ final class Pages implements Closeable {
    * Pyarrow puts up to 1,024 images of any size in a dictionary, in the order of their first use.
    */
   private byte[] entry(int index) throws IOException {
+    if (index < firstHeld && spooled.isEmpty()) {
+      try (Pages all = openEntries()) {
+        while (all.body.left() > 0) {
+          spooled.add(spool.store(all.body.take(all.body.takeInt())));
+        }
+      }
+    }
+    if (!spooled.isEmpty()) {
+      return spooled.get(index).bytes();
+    }
     while (entries != null && dictionary.size() <= index) {
       for (; dictionaryBytes > heldBytes; firstHeld++) {
         dictionaryBytes -= requireNonNull(dictionary.set(firstHeld, null)).length;
@@ -207,8 +221,13 @@ final class Pages implements Closeable {
       dictionary.add(entry);
       dictionaryBytes += entry.length;
     }
-    require(index >= firstHeld);
     return requireNonNull(dictionary.get(index));
+  }
+
+  private Pages openEntries() throws IOException {
+    Pages pages = again.get();
+    pages.unpack(codec, pages.nextHeader().getUncompressed_page_size());
+    return pages;
   }
 
   private void requireEnd() throws IOException {

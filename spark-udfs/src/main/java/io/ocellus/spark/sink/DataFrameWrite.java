@@ -126,7 +126,7 @@ public final class DataFrameWrite {
     long offered = 0;
     if (options.resumes()) {
       resumption.requireSameLayout();
-      resumption.requireSameExpressions();
+      resumption.requireSameExpressions(results());
       // The anti-join would hide a repeated key.
       offered = BadName.requireDistinct(rows, columns.key());
     }
@@ -166,7 +166,7 @@ public final class DataFrameWrite {
 
   /** For a write that has had rows, and no result in any. */
   private void requireEarlierResult(Write write, int number) throws IOException {
-    List<Member> results = columns.results().stream().map(columns.members()::get).toList();
+    List<Member> results = results();
     if (!write.hasAny(
         line ->
             line.suffixes().stream()
@@ -177,6 +177,10 @@ public final class DataFrameWrite {
               .formatted(
                   output.folder().describe(""), results.stream().map(Member::column).toList()));
     }
+  }
+
+  private List<Member> results() {
+    return columns.results().stream().map(columns.members()::get).toList();
   }
 
   private static void finish(Write write, int number) throws IOException {

@@ -61,12 +61,12 @@ record Resumption(
   }
 
   /** Old and new results would pass for one write's. Older outputs did not note their columns. */
-  void requireSameExpressions() throws IOException {
+  void requireSameExpressions(List<Member> results) throws IOException {
     byte[] saved = write.output().read(COLUMNS);
     JsonNode before = saved == null ? JSON.createObjectNode() : JSON.readTree(saved);
     for (Map.Entry<String, String> now : digests.entrySet()) {
       if (!before.path(now.getKey()).asText(now.getValue()).equals(now.getValue())
-          && write.hasAny(line -> true)) {
+          && (write.hasAny(line -> true) || hasFileOf(results))) {
         throw new IllegalArgumentException(
             "resume needs the same expressions, but that of '%s' has changed; use the mode 'overwrite', or another folder. A model that has no name counts as changed"
                 .formatted(now.getKey()));
@@ -98,12 +98,15 @@ record Resumption(
     if (write.files().files().anyMatch(file -> Ledger.writeOf(file.name()) >= 0)) {
       return format == Format.TAR ? layout() : "shards";
     }
-    return format == Format.TAR && write.files().files().anyMatch(this::isOfAMember)
-        ? "single files"
-        : layout();
+    return format == Format.TAR && hasFileOf(members) ? "single files" : layout();
   }
 
-  private boolean isOfAMember(Listed file) {
+  /** A task that fails may have published single files, which no page lists. */
+  private boolean hasFileOf(List<Member> some) throws IOException {
+    return write.files().files().anyMatch(file -> isOf(some, file));
+  }
+
+  private static boolean isOf(List<Member> members, Listed file) {
     String name = Names.text(file.name());
     return IntStream.range(0, name.length())
         .filter(at -> name.charAt(at) == '.')

@@ -67,14 +67,17 @@ class ParquetTest {
       Random random = new Random(seed * 7919L);
       String folder = work.resolve("table" + seed).toString();
       String codec = List.of("none", "snappy", "zstd", "snappy", "gzip", "zstd").get(seed % 6);
-      boolean isVersion2 = seed % 5 == 4;
+      boolean isVersion2 = seed % 3 == 2;
       boolean repeats = isVersion2 || random.nextBoolean();
       table(random, 200, repeats)
           .write()
           .option("compression", codec)
           .option("parquet.writer.version", isVersion2 ? "v2" : "v1")
           .option("parquet.enable.dictionary", isVersion2 || random.nextBoolean())
-          .option("parquet.dictionary.page.size", 1 << pick(random, List.of(15, 22)))
+          // Spark's second version falls back from a dictionary to deltas, which we do not read.
+          .option(
+              "parquet.dictionary.page.size",
+              1 << (isVersion2 ? 22 : pick(random, List.of(15, 22))))
           .option("parquet.page.size", 1 << pick(random, List.of(6, 15, 24)))
           .option("parquet.block.size", 1 << pick(random, List.of(18, 24)))
           .partitionBy("part")
@@ -87,11 +90,9 @@ class ParquetTest {
             .as("seed %d: %s", seed, sql)
             .isEqualTo(rows(sparks, folder, sql, splitBytes));
       }
-      if (!repeats) {
-        assertThat(batches(ours, folder, "content"))
-            .as("seed %d", seed)
-            .allMatch(batch -> batch.isOurs() != codec.equals("gzip"));
-      }
+      assertThat(batches(ours, folder, "content"))
+          .as("seed %d", seed)
+          .allMatch(batch -> batch.isOurs() != codec.equals("gzip"));
     }
   }
 
