@@ -150,6 +150,14 @@
                     <pattern>picocli</pattern>
                     <shadedPattern>io.ocellus.shaded.picocli</shadedPattern>
                   </relocation>
+                  <relocation>
+                    <pattern>org.apache.hc</pattern>
+                    <shadedPattern>io.ocellus.shaded.hc</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>crawlercommons</pattern>
+                    <shadedPattern>io.ocellus.shaded.crawlercommons</shadedPattern>
+                  </relocation>
                 </relocations>
                 <filters>
                   <filter>
@@ -158,6 +166,17 @@
                       <exclude>META-INF/MANIFEST.MF</exclude>
                       <exclude>META-INF/maven/**</exclude>
                       <exclude>**/module-info.class</exclude>
+                      <!-- Only the blocking client of HTTP/1.1 and the parser of robots.txt are used. -->
+                      <exclude>org/apache/hc/**/async/**</exclude>
+                      <exclude>org/apache/hc/**/impl/nio/**</exclude>
+                      <exclude>org/apache/hc/**/bootstrap/**</exclude>
+                      <exclude>org/apache/hc/core5/http/nio/entity/**</exclude>
+                      <exclude>org/apache/hc/core5/http/nio/support/**</exclude>
+                      <exclude>org/apache/hc/core5/http2/*/**/*.class</exclude>
+                      <exclude>org/apache/hc/core5/reactor/*.class</exclude>
+                      <exclude>crawlercommons/domains/**</exclude>
+                      <exclude>crawlercommons/sitemaps/**</exclude>
+                      <exclude>**/effective_tld_names.dat</exclude>
                     </excludes>
                   </filter>
                 </filters>
@@ -184,6 +203,8 @@
             <!-- Suites run side by side, and each deletes this folder when it ends. -->
             <tempDir>surefire-${test.suite}</tempDir>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- The tests' servers are on loopback addresses. -->
+            <excludedEnvironmentVariables>http_proxy,https_proxy,all_proxy,HTTP_PROXY,HTTPS_PROXY,ALL_PROXY</excludedEnvironmentVariables>
             <environmentVariables>
               <!-- PoCL's compiler installs signal handlers; libjsig chains them behind the JVM's. -->
               <LD_PRELOAD>${java.home}/lib/libjsig.so</LD_PRELOAD>

@@ -69,6 +69,15 @@ def error(expr: ColumnOrName) -> Column:
     return call_function("img_error", column(expr))
 
 
+def fetch(url: ColumnOrName | None) -> Column:
+    """The bytes at a public `http` or `https` URL, hundreds at a time. A failure is a bad row,
+    whose reason starts with a word such as `dns`, `timeout`, `http 404` or `opted out`.
+
+    url: a string
+    """
+    return call_function("img_fetch", column(url))
+
+
 def info(bytes: ColumnOrName) -> Column:
     """`struct<format, width, height, channels, bits>` from the header alone, or NULL if the
     header is bad. The size is that of the upright picture; channels and bits are as stored,

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * @param untiled the files that give an error in place of their tiles
  */
 record Input(
-    Dataset<Row> rows, FilesTable source, @Nullable ParquetInput table, List<String> untiled) {
+    Dataset<Row> rows, FilesTable source, @Nullable TableInput table, List<String> untiled) {
   /** Where a row's files go, as one of the {@link Names}; NULL if its key says so. */
   static final String NAME = "ocellus name";
 
@@ -59,7 +59,7 @@ record Input(
   static final String KEY = "key";
   static final String CONTENT = "content";
 
-  Input(Dataset<Row> rows, FilesTable source, @Nullable ParquetInput table) {
+  Input(Dataset<Row> rows, FilesTable source, @Nullable TableInput table) {
     this(rows, source, table, List.of());
   }
 
@@ -73,7 +73,7 @@ record Input(
     if (column == null && listing.files().anyMatch(file -> whyNoImage(file) == null)) {
       return new Input(withHidden(files), source, null);
     }
-    ParquetInput table = ParquetInput.in(listing);
+    TableInput table = TableInput.in(listing);
     if (table.sound().isEmpty()) {
       String example =
           listing
@@ -84,7 +84,10 @@ record Input(
               .orElse("");
       throw new Refusal(
           "the input %s holds no %s%s"
-              .formatted(location, column == null ? "images" : "whole Parquet file", example));
+              .formatted(
+                  location,
+                  column == null ? "images" : "whole Parquet file, and no list",
+                  example));
     }
     return new Input(
         table.read(spark, Objects.requireNonNullElse(column, CONTENT), /* holdsPaths= */ false),
@@ -93,7 +96,7 @@ record Input(
   }
 
   /** The same table, with the files that its column of strings names. */
-  Input asManifest(@Nullable String column) {
+  Input asManifest(@Nullable String column) throws IOException {
     String paths = Objects.requireNonNullElse(column, CONTENT);
     return new Input(
         requireNonNull(table).read(rows.sparkSession(), paths, /* holdsPaths= */ true),
@@ -162,8 +165,17 @@ record Input(
 
   /** Changes if a file does, other than those replaced, or the way that they are dealt out. */
   String fingerprint(Partition[] parts, Map<String, Stamp> replaced) {
+    return fingerprint(listing(), untiled, parts, replaced);
+  }
+
+  static String fingerprint(Listing listing) {
+    return fingerprint(listing, List.of(), new Partition[0], Map.of());
+  }
+
+  private static String fingerprint(
+      Listing listing, List<String> untiled, Partition[] parts, Map<String, Stamp> replaced) {
     MessageDigest digest = DigestUtils.getSha256Digest();
-    listing()
+    listing
         .files()
         .map(file -> replaced.getOrDefault(file.name(), file.entry().stamp()))
         .forEach(stamp -> DigestUtils.updateDigest(digest, stamp.text() + "\n"));

@@ -73,8 +73,12 @@ record Job(
     write.begin();
   }
 
-  void finish(Write write) throws IOException {
+  void finishKeepingRecords(Write write) throws IOException {
     write.finish(JSON.writeValueAsBytes(this));
+  }
+
+  void finish(Write write) throws IOException {
+    finishKeepingRecords(write);
     write.deleteRecordsBut(ReadList.FOLDER);
   }
 

@@ -32,7 +32,7 @@ final class JobRun {
   private final FolderCommand command;
   private final SparkSession spark;
   private final ResultQuery query;
-  private final @Nullable ParquetInput table;
+  private final @Nullable TableInput table;
   private final Sink sink;
   private final Report report;
 
@@ -174,7 +174,7 @@ final class JobRun {
   }
 
   /** The checks come before the claim, so that a refusal changes nothing. */
-  private static void requireUntouched(Write write, @Nullable Job begun) throws IOException {
+  static void requireUntouched(Write write, @Nullable Job begun) throws IOException {
     Output to = write.output();
     if (!Objects.equals(Job.in(to), begun)
         || (begun == null && !write.isFresh() && to.hasContent())) {

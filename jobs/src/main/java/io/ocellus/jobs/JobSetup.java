@@ -7,7 +7,6 @@ import io.ocellus.jobs.deepzoom.Layout;
 import io.ocellus.spark.commit.BadName;
 import io.ocellus.spark.commit.Output;
 import io.ocellus.spark.commit.Receipt;
-import io.ocellus.spark.commit.StagedOverwrite;
 import io.ocellus.spark.commit.Totals;
 import io.ocellus.spark.files.Folder;
 import io.ocellus.spark.sink.ErrorList;
@@ -47,9 +46,9 @@ final class JobSetup {
     this.from = Folder.at(command.input, conf);
     this.to = new Output(Folder.at(command.output, conf));
     if (to.folder().holds(from)) {
-      refuseAround(command.input);
+      throw command.refusalAround(command.input);
     }
-    this.earlier = to.folder().exists("") ? earlierJob() : null;
+    this.earlier = to.folder().exists("") ? command.earlierJob(to) : null;
     this.begun = command.resume ? earlier : null;
     this.cores = begun == null ? spark.sparkContext().defaultParallelism() : begun.cores();
     this.partBytes =
@@ -64,10 +63,7 @@ final class JobSetup {
         command.samples
             ? Input.readSamples(spark, command.input, options)
             : Input.read(spark, command.input, options, command.column);
-    if (to.folder().exists("")) {
-      String inside = to.folder().canonical("") + "/";
-      files.listing().anyUnder(inside).ifPresent(file -> refuseAround(file.path()));
-    }
+    command.requireApart(files.listing(), to);
     if (!command.tiles.applyTo(command.format)) {
       return run(takesPaths(files) ? files.asManifest(command.column) : files);
     }
@@ -118,23 +114,6 @@ final class JobSetup {
     Map<Integer, Receipt> done = begun == null ? Map.of() : begun.parts();
     return run.finish(
         to, new Job(version, arguments, cores, partBytes, fingerprint, null, mended, done), begun);
-  }
-
-  /** For an output that exists. */
-  private @Nullable Job earlierJob() throws IOException {
-    if (!command.overwrite && !command.resume) {
-      throw new Refusal(
-          "the output %s exists; --overwrite replaces it, and --resume finishes its job"
-              .formatted(command.output));
-    }
-    Job job = Job.in(to);
-    if (command.resume) {
-      StagedOverwrite.requireNoneFailed(to);
-      if (job == null && to.hasContent()) {
-        throw new Refusal("the output %s holds no job to resume".formatted(command.output));
-      }
-    }
-    return job;
   }
 
   private Map<String, String> sourceOptions() {
@@ -193,9 +172,5 @@ final class JobSetup {
           "the output %s was not written by a job on this input, and may hold files that img_read needs"
               .formatted(command.output));
     }
-  }
-
-  private void refuseAround(String file) {
-    throw new Refusal("the output %s is or contains the input %s".formatted(command.output, file));
   }
 }

@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** A {@link ParquetInput} that holds the paths of its files. */
+/** A {@link TableInput} that holds the paths of its files. */
 final class Manifest {
   /** About the 128 MB of a folder's part, in photos. */
   private static final int ROWS_PER_PART = 1000;
@@ -41,7 +41,7 @@ final class Manifest {
     long count = rows.count();
     int cores = Integer.parseInt(rows.sparkSession().conf().get("spark.sql.files.minPartitionNum"));
     int parts = (int) Math.max(1, Math.max(Math.min(cores, count), count / ROWS_PER_PART));
-    Column[] place = {col("_metadata.file_path"), col("_metadata.row_index")};
+    Column[] place = TableInput.place();
     Column file = ImageFunctions.img_read(col(Input.CONTENT));
     return rows.repartition(parts, place)
         .sortWithinPartitions(place)
@@ -50,7 +50,7 @@ final class Manifest {
                 Map.of(
                     Input.CONTENT,
                     ImageFunctions.try_img(file),
-                    ParquetInput.UNREAD,
+                    TableInput.UNREAD,
                     failure(file))));
   }
 

@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 final class Reasons {
   private static final int SHOWN = 3;
 
-  /** What differs between errors of one kind: names in quotes, and numbers. */
-  private static final Pattern PARTICULARS = Pattern.compile("(?s)'.*'|\\d+");
+  /** What differs between errors of one kind: names in quotes, and numbers other than a status. */
+  private static final Pattern PARTICULARS = Pattern.compile("(?s)'.*'|(?<!^http |\\d)\\d+");
 
   private record Count(String example, long rows) {}
 

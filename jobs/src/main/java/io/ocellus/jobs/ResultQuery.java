@@ -198,7 +198,7 @@ final class ResultQuery {
   Dataset<Row> results() {
     List<Column> all = new ArrayList<>(reasons);
     if (needsContent()) {
-      all.add(1, col(ParquetInput.UNREAD));
+      all.add(1, col(TableInput.UNREAD));
     }
     Column isKept = condition.eqNullSafe(true);
     Column payload =
@@ -225,7 +225,7 @@ final class ResultQuery {
 
   /** A query that reads the files in its own way may have no use for those of a table's column. */
   private boolean needsContent() {
-    return List.of(rows.columns()).contains(ParquetInput.UNREAD)
+    return List.of(rows.columns()).contains(TableInput.UNREAD)
         && (!callsRead || (usesContent && !ColumnTypes.isNamedFile(typeOf(col(Input.CONTENT)))));
   }
 

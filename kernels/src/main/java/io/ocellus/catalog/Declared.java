@@ -21,6 +21,7 @@ final class Declared {
           io.ocellus.ops.decode.Decode.IMG_INFO,
           io.ocellus.ops.decode.Decode.IMG_PAGE,
           io.ocellus.ops.decode.Metadata.IMG_METADATA,
+          io.ocellus.ops.decode.ReadFile.IMG_FETCH,
           io.ocellus.ops.decode.ReadFile.IMG_READ,
           io.ocellus.ops.encode.Encode.IMG_ENCODE,
           io.ocellus.ops.encode.ToTensor.IMG_TO_TENSOR,

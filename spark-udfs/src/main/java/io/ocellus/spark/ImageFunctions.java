@@ -52,6 +52,10 @@ public final class ImageFunctions {
     return call_function("img_error", expr);
   }
 
+  public static Column img_fetch(Column url) {
+    return call_function("img_fetch", url);
+  }
+
   public static Column img_info(Column bytes) {
     return call_function("img_info", bytes);
   }

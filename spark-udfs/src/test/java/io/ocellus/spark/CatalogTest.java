@@ -63,7 +63,7 @@ class CatalogTest {
           .contains(function.signature(), function.example());
       assertThat(results.isNullAt(Catalog.FUNCTIONS.indexOf(function)))
           .as(function.example())
-          .isEqualTo(List.of("img_error", "img_read").contains(function.name()));
+          .isEqualTo(List.of("img_error", "img_fetch", "img_read").contains(function.name()));
     }
   }
 

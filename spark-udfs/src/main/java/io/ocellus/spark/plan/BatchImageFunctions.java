@@ -36,7 +36,7 @@ final class BatchImageFunctions extends Rule<LogicalPlan> {
   private static LogicalPlan planned(LogicalPlan query, boolean isNullOnError) {
     LogicalPlan plan =
         bottomUp(
-            UnreadableFiles.letThrough(query, isNullOnError),
+            UnreadableFiles.letThrough(bottomUp(query, FetchFence::removed), isNullOnError),
             node -> {
               if (!isNullOnError) {
                 OnError.refuseCachedNulls(node);

@@ -26,6 +26,9 @@ final class ImageBatchStrategy extends SparkStrategy {
     if (plan instanceof ImageBatch batch) {
       return Seqs.of(List.of(withUnsafeRows(batch)));
     }
+    if (plan instanceof FetchFence) {
+      return Seqs.of(List.of(planLater(FetchFence.removed(plan))));
+    }
     // Spark drops a projection that changes nothing, and only that one makes unsafe rows here.
     if (plan instanceof Project top
         && !top.outputSet().equals(top.child().outputSet())

@@ -31,6 +31,8 @@ public final class Registration {
               Callee.of(function.name())::call));
     }
     extensions.injectPostHocResolutionRule(session -> new ResolveModels());
+    extensions.injectPostHocResolutionRule(session -> new FetchFence.Raise());
+    extensions.injectOptimizerRule(session -> new FetchFence.LetThrough());
     extensions.injectCheckRule(session -> new KindCheck());
     // No hook reaches the optimizer's last batch, but a check rule runs before each optimization.
     extensions.injectCheckRule(
@@ -44,6 +46,7 @@ public final class Registration {
   public static void addFunctions(SparkSession spark) {
     Catalog.FUNCTIONS.forEach(function -> add(spark, Callee.of(function.name())));
     Planner.addResolution(spark, new ResolveModels());
+    Planner.addResolution(spark, new FetchFence.Raise());
     Planner.addCheck(spark, new KindCheck());
     addRules(spark);
   }

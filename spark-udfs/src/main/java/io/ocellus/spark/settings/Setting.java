@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
@@ -60,7 +62,23 @@ public enum Setting {
   MODEL_ZERO_COPY(
       "model.zeroCopy",
       "true",
-      "Whether a model reads its tensors on an NVIDIA card, where they were made. With `false` they go through shared memory on the host.");
+      "Whether a model reads its tensors on an NVIDIA card, where they were made. With `false` they go through shared memory on the host."),
+  HTTP_ALLOW(
+      "http.allow",
+      "",
+      "Hosts that [`img_fetch`](urls.md) may reach though they are not public: names, addresses and ranges, such as `images.internal,10.0.0.0/8`. A name covers those below it."),
+  HTTP_DEADLINE(
+      "http.deadline",
+      "30s",
+      "How long one try of a URL may take, from the look-up to its last byte, with its redirects."),
+  HTTP_RETRIES("http.retries", "2", "How often a URL is tried again after a fault that may pass."),
+  HTTP_CONNECTIONS("http.connections", "256", "How many requests an executor has under way."),
+  HTTP_PER_HOST("http.perHost", "8", "How many of those may go to one host."),
+  HTTP_MAX_BYTES("http.maxBytes", "64m", "The largest reply, counted after any decompression."),
+  HTTP_USER_AGENT(
+      "http.userAgent",
+      "Ocellus (image dataset downloader)",
+      "What servers are told. Add a way to reach you. Rules for robots apply if they name its first word, or `ocellus`.");
 
   public static final String PREFIX = "spark.ocellus.";
 
@@ -121,6 +139,30 @@ public enum Setting {
     };
   }
 
+  public String text(SQLConf conf, Predicate<String> isSound, String expected) {
+    if (!isSound.test(in(conf))) {
+      throw wrong(in(conf), expected);
+    }
+    return in(conf);
+  }
+
+  public int count(SQLConf conf, int least) {
+    return Integer.parseInt(
+        text(
+            conf,
+            text -> NumberUtils.toInt(text, -1) >= least,
+            "a whole number of %d or more".formatted(least)));
+  }
+
+  /** A plain number counts seconds. */
+  public Duration time(SQLConf conf) {
+    return Duration.ofMillis(
+        positive(
+            conf,
+            text -> JavaUtils.timeStringAsMs(text.matches("\\d+") ? text + "s" : text),
+            "a positive time, such as 30s"));
+  }
+
   public static DeviceChoice device(String word) {
     for (DeviceChoice choice : DeviceChoice.values()) {
       if (choice.word().equalsIgnoreCase(word)) {
@@ -152,7 +194,7 @@ public enum Setting {
     return in(conf).equalsIgnoreCase(AUTO) ? EngineOptions.AUTO : bytes(conf);
   }
 
-  private long bytes(SQLConf conf) {
+  public long bytes(SQLConf conf) {
     return positive(conf, JavaUtils::byteStringAsBytes, "a positive size, such as 64m");
   }
 

@@ -14,7 +14,13 @@ public enum Caller {
    * A command, which lists both kinds of row as errors. However often it is resumed, it is its
    * folder's only write, and it leaves no ledger.
    */
-  COMMAND;
+  COMMAND,
+
+  /**
+   * The command {@code fetch}. It lists errors as the others do, but with their keys. Each resume
+   * is a write of its own, for the rows that neither the ledger nor those lists hold.
+   */
+  FETCH;
 
   /** How the names of a part's shards and lists start. */
   public String stem(int write, int part) {

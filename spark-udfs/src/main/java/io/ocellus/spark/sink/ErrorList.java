@@ -16,13 +16,16 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
 
 /** A file of {@code _errors}, with a line of JSON for each input that failed. */
 public final class ErrorList {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final String STAMP = "stamp";
+  static final String STAMP = "stamp";
+  static final String KEY = "key";
 
   /** The driver reads about so many lines at most. */
   public static final int MOST_READ = 200_000;
@@ -43,23 +46,40 @@ public final class ErrorList {
 
   /** The lines of an output's first lists. */
   public static List<JsonNode> first(Output output) throws IOException {
-    List<Entry> lists = new ArrayList<>(output.list(Output.ERRORS));
-    lists.removeIf(list -> !list.name().endsWith(".json"));
-    lists.sort(Comparator.comparing(Entry::name));
+    List<Entry> lists = lists(output);
     List<JsonNode> lines = new ArrayList<>();
     Requests.forEach(
         output.folder(),
         lists.stream().takeWhile(list -> lines.size() < MOST_READ).iterator(),
         output.folder()::read,
-        bytes ->
-            lines.addAll(JSON.readerFor(JsonNode.class).<JsonNode>readValues(bytes).readAll()));
+        bytes -> lines.addAll(parse(bytes)));
     return lines;
   }
 
+  /** The keys of all the rows that {@link Caller#FETCH} has listed. */
+  public static JavaRDD<String> keys(JavaSparkContext context, Output output) throws IOException {
+    return context
+        .parallelize(lists(output).stream().map(Entry::name).toList())
+        .flatMap(list -> parse(Objects.requireNonNull(output.read(list))).iterator())
+        .map(line -> line.path(KEY).asText());
+  }
+
+  private static List<Entry> lists(Output output) throws IOException {
+    return output.list(Output.ERRORS).stream()
+        .filter(list -> list.name().endsWith(".json"))
+        .sorted(Comparator.comparing(Entry::name))
+        .toList();
+  }
+
+  private static List<JsonNode> parse(byte[] list) throws IOException {
+    return JSON.readerFor(JsonNode.class).<JsonNode>readValues(list).readAll();
+  }
+
   /** The lines come in the order of their rows' numbers. */
-  public void add(long row, String path, @Nullable String stamp, String reason) {
+  public void add(long row, String path, Map<String, String> marks, String reason) {
     ObjectNode line = JSON.createObjectNode().put("path", path).put("reason", reason);
-    lines.put(row, (stamp == null ? line : line.put(STAMP, stamp)).toString());
+    marks.forEach(line::put);
+    lines.put(row, line.toString());
   }
 
   public int size() {

@@ -125,7 +125,7 @@ public record Member(String name, Naming naming, String column, @Nullable DataTy
     return "." + column.toLowerCase(Locale.ROOT);
   }
 
-  static boolean isNested(DataType type) {
+  public static boolean isNested(DataType type) {
     return type instanceof StructType || type instanceof ArrayType || type instanceof MapType;
   }
 

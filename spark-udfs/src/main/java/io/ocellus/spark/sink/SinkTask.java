@@ -9,6 +9,8 @@ import io.ocellus.spark.commit.Write;
 import io.ocellus.spark.files.Names;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -37,7 +39,7 @@ public record SinkTask<T>(Caller caller, Destination<T> destination, RowCounts c
       }
       writer.finish();
     }
-    if (caller == Caller.COMMAND) {
+    if (caller != Caller.DATA_FRAME) {
       errors.save(part, stem);
     }
     Totals totals =
@@ -59,7 +61,7 @@ public record SinkTask<T>(Caller caller, Destination<T> destination, RowCounts c
       if (content != null) {
         counts.withResult().add(destination.hasResult(row) ? 1 : 0);
         writer.write(key, name, content, onRefusal);
-      } else if (caller == Caller.COMMAND) {
+      } else if (caller != Caller.DATA_FRAME) {
         throw new BadName("every value is NULL");
       } else {
         counts.allNull().add(1);
@@ -82,9 +84,15 @@ public record SinkTask<T>(Caller caller, Destination<T> destination, RowCounts c
   }
 
   /** Lists the row with a reason, also once Spark has reused it for another. */
-  private static Consumer<String> lister(long number, InternalRow row, ErrorList errors) {
+  private Consumer<String> lister(long number, InternalRow row, ErrorList errors) {
     String path = row.getString(SinkRow.PATH);
-    String stamp = row.isNullAt(SinkRow.STAMP) ? null : row.getString(SinkRow.STAMP);
-    return reason -> errors.add(number, path, stamp, reason);
+    Map<String, String> marks = new TreeMap<>();
+    if (!row.isNullAt(SinkRow.STAMP)) {
+      marks.put(ErrorList.STAMP, row.getString(SinkRow.STAMP));
+    }
+    if (caller == Caller.FETCH) {
+      marks.put(ErrorList.KEY, row.getString(SinkRow.KEY));
+    }
+    return reason -> errors.add(number, path, marks, reason);
   }
 }

@@ -11,6 +11,7 @@ import io.ocellus.spark.files.Stores;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.settings.Setting;
 import io.ocellus.spark.sql.CatchFailure.OnFailure;
+import io.ocellus.spark.web.WebOptions;
 import io.ocellus.value.Type;
 import java.io.Serializable;
 import java.util.List;
@@ -103,7 +104,11 @@ public record Callee(String name, @Nullable String source, int images, int numbe
       case "img_info" -> new HeaderInfo(given.get(0));
       case "img_read" ->
           new FileRead(
-              new Stores(SparkSession.active().sessionState().newHadoopConf()), given.get(0));
+              new FileRead.FromStores(
+                  new Stores(SparkSession.active().sessionState().newHadoopConf())),
+              given.get(0));
+      case "img_fetch" ->
+          new FileRead(new FileRead.FromWeb(WebOptions.of(SQLConf.get())), given.get(0));
       default -> throw new IllegalStateException(name + " has no body");
     };
   }

@@ -4,6 +4,7 @@ import io.ocellus.engine.HeapShortage;
 import io.ocellus.graph.HostFunction;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
+import io.ocellus.spark.web.Link;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -27,6 +28,10 @@ enum Conversion implements HostFunction {
           statuses[0] == null || statuses[0] instanceof RuntimeException
               ? null
               : CatalystValues.origin(statuses[0])),
+
+  /** From a URL to an origin. */
+  WITHOUT_CREDENTIALS(
+      strict(values -> UTF8String.fromString(Link.withoutCredentials(values[0].toString())))),
 
   /** An origin fails with the condition that chooses its image, and is recovered with that. */
   RECOVERED(statuses -> statuses[0] instanceof ImageException ? null : statuses[0]),

@@ -144,7 +144,7 @@ final class Lowering {
               ArgumentRules.withDefaults(call.function(), Seqs.list(call.children())));
     }
     if (expression instanceof FileRead read) {
-      return new Symbol.Value(graph.ask(new FileRead.Node(read.stores()), value(read.path())));
+      return new Symbol.Value(graph.ask(read.source(), value(read.path())));
     }
     if (expression instanceof ModelCall call) {
       return call.lower(graph, this);
@@ -272,7 +272,8 @@ final class Lowering {
     }
     // A read fails with its call, so that one decode serves those in a catch and those outside.
     return argument instanceof FileRead read
-        ? new Symbol.Stored(results.value(symbol(read), read.dataType()), value(read.path()))
+        ? new Symbol.Stored(
+            results.value(symbol(read), read.dataType()), read.origin(graph, value(read.path())))
         : new Symbol.Stored(value(argument), graph.constant(null));
   }
 

@@ -27,6 +27,7 @@ class OracleTest {
           "img_decode",
           "img_encode",
           "img_error",
+          "img_fetch",
           "img_info",
           "img_metadata",
           "img_page",

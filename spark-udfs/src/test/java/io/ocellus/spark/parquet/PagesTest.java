@@ -5,7 +5,6 @@ import static org.apache.parquet.hadoop.metadata.CompressionCodecName.SNAPPY;
 import static org.apache.parquet.hadoop.metadata.CompressionCodecName.UNCOMPRESSED;
 import static org.apache.parquet.hadoop.metadata.CompressionCodecName.ZSTD;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayInputStream;
@@ -77,13 +76,10 @@ class PagesTest {
   }
 
   @Test
-  void aLargeDictionaryIsStreamedAndWhatItHasDroppedIsRefused() throws IOException {
+  void aLargeDictionaryIsStreamedAndReadAgainForWhatItHasDropped() throws IOException {
     byte[] chunk = chunk(SNAPPY);
     assertThat(read(chunk, SNAPPY, 12)).isEqualTo(read(chunk, SNAPPY, 100));
-    try (Pages pages = pages(chunk, SNAPPY, 1)) {
-      assertThat(pages.next(1)).containsExactly('b');
-      assertThatThrownBy(() -> pages.next(2)).isInstanceOf(IOException.class);
-    }
+    assertThat(read(chunk, SNAPPY, 1)).isEqualTo(read(chunk, SNAPPY, 100));
   }
 
   private static Pages pages(byte[] chunk, CompressionCodecName codec, int heldBytes)

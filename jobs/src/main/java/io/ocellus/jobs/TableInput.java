@@ -14,6 +14,7 @@ import io.ocellus.spark.files.Requests;
 import io.ocellus.spark.sink.ErrorList;
 import io.ocellus.spark.sink.Member;
 import io.ocellus.spark.sql.ColumnTypes;
+import io.ocellus.spark.web.Link;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,8 +34,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 
-/** The Parquet files of a listing, and how many other files it has. */
-record ParquetInput(List<Listed> sound, List<Listed> broken, long skipped) {
+/** The Parquet files of a listing, or else its lists, and how many other files it has. */
+record TableInput(List<Listed> sound, List<Listed> broken, long skipped, boolean isList) {
   /** Why a row that has a path has no content. */
   static final String UNREAD = "ocellus unread";
 
@@ -44,6 +45,9 @@ record ParquetInput(List<Listed> sound, List<Listed> broken, long skipped) {
   private static final Pattern TABLE_LOG =
       Pattern.compile("(.*/)?(_delta_log/.*|\\.hoodie/.*|metadata/[^/]*\\.metadata\\.json)");
 
+  /** Spark takes names that start with a dot or an underscore for unfinished work. */
+  private static final String HIDDEN = "(.*/)?[._].*";
+
   private enum Verdict {
     SOUND,
     BROKEN,
@@ -52,7 +56,7 @@ record ParquetInput(List<Listed> sound, List<Listed> broken, long skipped) {
 
   private record Judged(Listed file, Verdict verdict) {}
 
-  static ParquetInput in(Listing listing) throws IOException {
+  static TableInput in(Listing listing) throws IOException {
     Optional<Listed> log =
         listing.files().filter(each -> TABLE_LOG.matcher(each.name()).matches()).findFirst();
     if (log.isPresent()) {
@@ -68,30 +72,57 @@ record ParquetInput(List<Listed> sound, List<Listed> broken, long skipped) {
             (judged.verdict() == Verdict.SOUND ? sound : broken).add(judged.file());
           }
         };
-    // Spark takes names that start with a dot or an underscore for unfinished work.
     Iterator<Listed> files =
-        listing.files().filter(each -> !each.name().matches("(.*/)?[._].*")).iterator();
+        listing.files().filter(each -> !each.name().matches(HIDDEN)).iterator();
     Optional<Listed> first = listing.files().findFirst();
     if (first.isPresent()) {
       Requests.forEach(
           first.get().root(), files, next -> new Judged(next, judge(next)), file::accept);
     }
-    return new ParquetInput(sound, broken, listing.size() - sound.size() - broken.size());
+    boolean isList = sound.isEmpty() && broken.isEmpty();
+    if (isList) {
+      // Among other files, a text is more likely a caption.
+      listing
+          .files()
+          .filter(
+              each ->
+                  !each.name().matches(HIDDEN)
+                      && (ListLayout.isTable(each.name())
+                          || (listing.size() == 1 && ListLayout.isText(each.name()))))
+          .forEach(sound::add);
+    }
+    return new TableInput(sound, broken, listing.size() - sound.size() - broken.size(), isList);
+  }
+
+  /**
+   * The table as it is stored, with {@link #place}.
+   *
+   * @param column one that a list must have, and the name of a plain text's lines
+   */
+  Dataset<Row> load(SparkSession spark, String column) throws IOException {
+    if (isList) {
+      return ListTable.read(spark, sound, column);
+    }
+    return spark
+        .read()
+        .option("basePath", sound.get(0).root().describe(""))
+        .option("__globPaths__", false)
+        .option("mergeSchema", true)
+        // With these, Spark would take a fault of the store for the end of a file.
+        .option("ignoreCorruptFiles", false)
+        .option("ignoreMissingFiles", false)
+        .parquet(sound.stream().map(Listed::path).toArray(String[]::new));
+  }
+
+  /** A row's file and its number, which are the same in every run. */
+  static Column[] place() {
+    return new Column[] {col("_metadata.file_path"), col("_metadata.row_index")};
   }
 
   /** The rows of an {@link Input}. */
-  Dataset<Row> read(SparkSession spark, String column, boolean holdsPaths) {
+  Dataset<Row> read(SparkSession spark, String column, boolean holdsPaths) throws IOException {
     String root = sound.get(0).root().describe("");
-    Dataset<Row> table =
-        spark
-            .read()
-            .option("basePath", root)
-            .option("__globPaths__", false)
-            .option("mergeSchema", true)
-            // With these, Spark would take a fault of the store for the end of a file.
-            .option("ignoreCorruptFiles", false)
-            .option("ignoreMissingFiles", false)
-            .parquet(sound.stream().map(Listed::path).toArray(String[]::new));
+    Dataset<Row> table = load(spark, column.equals(Input.CONTENT) ? Input.PATH : column);
     Set<String> has = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     has.addAll(List.of(table.columns()));
     String chosen =
@@ -105,9 +136,15 @@ record ParquetInput(List<Listed> sound, List<Listed> broken, long skipped) {
     Column content = col(Member.quoted(chosen));
     DataType type = table.select(content).schema().fields()[0].dataType();
     boolean isPaths = holdsPaths || !chosen.equals(column);
-    Column place = functions.concat_ws("/", col("_metadata.file_path"), col("_metadata.row_index"));
+    Column place = functions.concat_ws("/", place());
     Column ownPath =
         has.contains(Input.PATH) ? col(Input.PATH).cast("string") : isPaths ? content : lit(null);
+    if (isPaths) {
+      ownPath =
+          functions
+              .when(ownPath.rlike("(?i)^\\s*https?://"), withoutCredentials(ownPath))
+              .otherwise(ownPath);
+    }
     Column key =
         functions.coalesce(
             has.contains(Input.KEY) ? col(Input.KEY).cast("string") : lit(null),
@@ -143,6 +180,10 @@ record ParquetInput(List<Listed> sound, List<Listed> broken, long skipped) {
     return isPaths ? Manifest.withFiles(rows) : rows;
   }
 
+  static Column withoutCredentials(Column url) {
+    return functions.regexp_replace(url, Link.CREDENTIALS, "$1");
+  }
+
   /** Lists the broken files, and counts all those that give no rows. */
   Totals account(Output output) throws IOException {
     ErrorList errors = new ErrorList();
@@ -151,7 +192,7 @@ record ParquetInput(List<Listed> sound, List<Listed> broken, long skipped) {
             errors.add(
                 errors.size(),
                 file.path(),
-                null,
+                Map.of(),
                 "the Parquet file is truncated, or cannot be read"));
     errors.save(output, "files");
     return new Totals(0, broken.size(), skipped, 0);

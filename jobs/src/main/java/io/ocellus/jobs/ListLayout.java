@@ -1,0 +1,153 @@
+package io.ocellus.jobs;
+
+import com.univocity.parsers.csv.CsvParser;
+import com.univocity.parsers.csv.CsvParserSettings;
+import io.ocellus.jobs.command.Refusal;
+import io.ocellus.spark.files.Kind;
+import io.ocellus.spark.files.Listed;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a list is saved, as its name and its first line tell.
+ *
+ * @param columns empty for JSON, which names them in each row
+ */
+record ListLayout(Form form, Charset charset, char separator, List<String> columns) {
+  enum Form {
+    /** The first line names the columns. */
+    TABLE,
+    /** Each line is one value. */
+    LINES,
+    JSON_LINES,
+    JSON_ARRAY
+  }
+
+  /** Of a list with one column. No text has it. */
+  static final char NO_SEPARATOR = '\u0001';
+
+  private static final String SEPARATORS = ",;\t|";
+  private static final int HEAD_CHARS = 1 << 16;
+  private static final int SHOWN_CHARS = 100;
+
+  static boolean isTable(String name) {
+    return Set.of("csv", "tsv").contains(extension(name)) || isJson(name);
+  }
+
+  static boolean isText(String name) {
+    return Set.of("txt", "list", "lst").contains(extension(name));
+  }
+
+  /**
+   * Null if the file has no line. The separator is the one with which the header has the column.
+   */
+  static @Nullable ListLayout of(Listed file, String column) throws IOException {
+    Charset charset = file.read((in, length) -> charset(open(file, in)));
+    char[] head = new char[HEAD_CHARS];
+    int count =
+        file.read(
+            (in, length) -> IOUtils.read(new InputStreamReader(open(file, in), charset), head));
+    String first =
+        new String(head, 0, count).lines().filter(line -> !line.isBlank()).findFirst().orElse(null);
+    if (first == null) {
+      return null;
+    }
+    if (isJson(file.name())) {
+      return new ListLayout(
+          first.strip().startsWith("[") ? Form.JSON_ARRAY : Form.JSON_LINES,
+          charset,
+          NO_SEPARATOR,
+          List.of());
+    }
+    for (char separator : SEPARATORS.toCharArray()) {
+      List<String> names = names(first, separator);
+      if (names.stream().anyMatch(column::equalsIgnoreCase)) {
+        if (names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+            < names.size()) {
+          throw new Refusal(
+              "the header of %s names a column twice: %s".formatted(file.path(), names));
+        }
+        boolean isWholeLines = names.size() == 1 && isText(file.name());
+        return new ListLayout(Form.TABLE, charset, isWholeLines ? NO_SEPARATOR : separator, names);
+      }
+    }
+    boolean isOneValue =
+        isText(file.name())
+            ? !first.strip().contains("\t")
+            : first.contains("/") && StringUtils.containsNone(first, SEPARATORS);
+    if (!isOneValue) {
+      throw new Refusal(
+          "the first line of %s must name the columns, and among them '%s', but is '%s'"
+              .formatted(file.path(), column, shown(first)));
+    }
+    return new ListLayout(Form.LINES, charset, NO_SEPARATOR, List.of(column));
+  }
+
+  /** Spark would put a mark in the place of each letter that it cannot read. */
+  static boolean isUnicode(Listed file) throws IOException {
+    return file.read(
+        (in, length) -> {
+          BOMInputStream text = open(file, in);
+          try {
+            new InputStreamReader(text, charset(text).newDecoder()).transferTo(Writer.nullWriter());
+            return true;
+          } catch (CharacterCodingException e) {
+            return false;
+          }
+        });
+  }
+
+  /** Part of a list, for a message. */
+  static String shown(String text) {
+    return StringUtils.abbreviate(
+        text.replaceAll("//\\S*@", "//").replaceAll("\\p{Cc}", " "), SHOWN_CHARS);
+  }
+
+  private static List<String> names(String header, char separator) {
+    CsvParserSettings settings = new CsvParserSettings();
+    settings.getFormat().setDelimiter(separator);
+    settings.setCommentProcessingEnabled(false);
+    settings.setMaxCharsPerColumn(-1);
+    settings.setMaxColumns(header.length() + 1);
+    String[] names = new CsvParser(settings).parseLine(header);
+    return IntStream.range(0, names.length)
+        .mapToObj(i -> Objects.toString(names[i], "_c" + i))
+        .toList();
+  }
+
+  @SuppressWarnings("deprecation") // Its builder is newer than some platforms' library.
+  private static BOMInputStream open(Listed file, InputStream in) throws IOException {
+    return new BOMInputStream(
+        file.name().endsWith(".gz") ? new GZIPInputStream(in) : in,
+        ByteOrderMark.UTF_8,
+        ByteOrderMark.UTF_16LE,
+        ByteOrderMark.UTF_16BE);
+  }
+
+  private static Charset charset(BOMInputStream text) throws IOException {
+    return Charset.forName(Objects.toString(text.getBOMCharsetName(), "UTF-8"));
+  }
+
+  private static boolean isJson(String name) {
+    return Set.of("jsonl", "ndjson", "json").contains(extension(name));
+  }
+
+  private static String extension(String name) {
+    return Kind.extension(StringUtils.removeEnd(name, ".gz"));
+  }
+}

@@ -1,0 +1,182 @@
+package io.ocellus.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.spark.sql.functions.col;
+
+import io.ocellus.jobs.command.Refusal;
+import io.ocellus.spark.files.Listed;
+import io.ocellus.spark.sink.Member;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Reads CSV, TSV, JSON and plain text as one table, and refuses what it might misread. */
+final class ListTable {
+  private static final String SURPLUS = "ocellus surplus";
+  private static final String FILE = "ocellus file";
+  private static final String ORDER = "ocellus order";
+  private static final String NUMBER = "ocellus number";
+
+  private ListTable() {}
+
+  /** Without the empty rows, and with the columns of {@link TableInput#place}. */
+  static Dataset<Row> read(SparkSession spark, List<Listed> files, String column)
+      throws IOException {
+    requireUnicode(spark, files);
+    Map<ListLayout, List<String>> paths = new LinkedHashMap<>();
+    for (Listed file : files) {
+      ListLayout layout = ListLayout.of(file, column);
+      if (layout != null) {
+        paths.computeIfAbsent(layout, unused -> new ArrayList<>()).add(file.path());
+      }
+    }
+    Dataset<Row> all =
+        paths.entrySet().stream()
+            .map(alike -> read(spark, alike.getKey(), alike.getValue().toArray(String[]::new)))
+            .reduce((one, other) -> one.unionByName(other, /* allowMissingColumns= */ true))
+            .orElseThrow(() -> new Refusal("the list %s is empty".formatted(files.get(0).path())));
+    return numbered(all, NUMBER, col(FILE), col(ORDER))
+        .withColumn(
+            "_metadata", functions.struct(col(FILE).as("file_path"), col(NUMBER).as("row_index")))
+        .drop(FILE, ORDER, NUMBER);
+  }
+
+  /** Adds each row's number in this order, from 0. */
+  static Dataset<Row> numbered(Dataset<Row> rows, String name, Column... order) {
+    JavaRDD<Row> numbered =
+        rows.orderBy(order)
+            .javaRDD()
+            .zipWithIndex()
+            .map(
+                pair -> {
+                  Row row = pair._1();
+                  Object[] values = new Object[row.size() + 1];
+                  Arrays.setAll(values, i -> i < row.size() ? row.get(i) : pair._2());
+                  return RowFactory.create(values);
+                });
+    return rows.sparkSession()
+        .createDataFrame(numbered, rows.schema().add(name, DataTypes.LongType));
+  }
+
+  private static Dataset<Row> read(SparkSession spark, ListLayout layout, String[] paths) {
+    DataFrameReader reader =
+        spark
+            .read()
+            .option("__globPaths__", false)
+            .option("recursiveFileLookup", true)
+            .option("ignoreCorruptFiles", false)
+            .option("ignoreMissingFiles", false);
+    Dataset<Row> rows =
+        layout.columns().isEmpty() ? json(reader, layout, paths) : text(reader, layout, paths);
+    Column[] values =
+        Arrays.stream(rows.columns())
+            .filter(name -> !name.equals(SURPLUS))
+            .map(name -> col(Member.quoted(name)))
+            .toArray(Column[]::new);
+    return rows.select(
+            col("*"),
+            col("_metadata.file_path").as(FILE),
+            functions
+                .struct(col("_metadata.file_block_start"), functions.monotonically_increasing_id())
+                .as(ORDER))
+        .where(
+            Arrays.stream(values).map(Column::isNotNull).reduce(functions.lit(false), Column::or))
+        .drop(SURPLUS);
+  }
+
+  private static Dataset<Row> json(DataFrameReader reader, ListLayout layout, String[] paths) {
+    if (!layout.charset().equals(UTF_8)) {
+      throw new Refusal(
+          "%s is in %s, but JSON must be in UTF-8".formatted(paths[0], layout.charset()));
+    }
+    Dataset<Row> rows =
+        reader
+            .option("multiLine", layout.form() == ListLayout.Form.JSON_ARRAY)
+            .option("columnNameOfCorruptRecord", SURPLUS)
+            .json(paths);
+    if (List.of(rows.columns()).contains(SURPLUS)) {
+      throw new Refusal(
+          "%s%s is damaged, or has neither a JSON object on each line nor one array of them"
+              .formatted(paths[0], paths.length > 1 ? ", or a list beside it," : ""));
+    }
+    return rows;
+  }
+
+  private static Dataset<Row> text(DataFrameReader reader, ListLayout layout, String[] paths) {
+    StructType schema = new StructType();
+    for (String name : layout.columns()) {
+      schema = schema.add(name, DataTypes.StringType);
+    }
+    Dataset<Row> rows =
+        reader
+            .schema(schema.add(SURPLUS, DataTypes.StringType))
+            .option("header", layout.form() == ListLayout.Form.TABLE)
+            .option("sep", String.valueOf(layout.separator()))
+            .option("encoding", layout.charset().equals(UTF_8) ? "UTF-8" : "UTF-16")
+            .option("escape", "\"")
+            .option("multiLine", true)
+            .option("ignoreLeadingWhiteSpace", true)
+            .option("ignoreTrailingWhiteSpace", true)
+            .csv(paths);
+    requireWholeRows(rows, layout);
+    return rows;
+  }
+
+  /** A stray separator cuts a value short, and a quote that is not closed swallows later rows. */
+  private static void requireWholeRows(Dataset<Row> rows, ListLayout layout) {
+    String separator = Pattern.quote(String.valueOf(layout.separator()));
+    String laterRow =
+        layout.columns().size() == 1
+            ? "\\n"
+            : "(?im)\\n(?=.*%1$s).*(?:(?:^|%1$s)https?://|\\.(?:jpe?g|png|webp)(?:%1$s|$))"
+                .formatted(separator);
+    Column[] values =
+        layout.columns().stream().map(name -> col(Member.quoted(name))).toArray(Column[]::new);
+    Column swallows =
+        Arrays.stream(values)
+            .map(value -> value.rlike(laterRow))
+            .reduce(col(SURPLUS).isNotNull(), Column::or);
+    for (Row odd :
+        rows.where(swallows)
+            .select(
+                col("_metadata.file_path"),
+                functions.concat_ws(String.valueOf(layout.separator()), values),
+                col(SURPLUS).isNotNull())
+            .takeAsList(1)) {
+      throw new Refusal(
+          "in %s, the row '%s' %s"
+              .formatted(
+                  odd.getString(0),
+                  ListLayout.shown(odd.getString(1)),
+                  odd.getBoolean(2)
+                      ? "has more values than the header; a value with the separator in it needs quotes"
+                      : "seems to hold later rows too; a quote may not be closed"));
+    }
+  }
+
+  private static void requireUnicode(SparkSession spark, List<Listed> files) {
+    for (String path :
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .parallelize(files, files.size())
+            .filter(file -> !ListLayout.isUnicode(file))
+            .map(Listed::path)
+            .collect()) {
+      throw new Refusal("%s is not in UTF-8; save it in that encoding".formatted(path));
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package io.ocellus.jobs;
+
+import static io.ocellus.testing.WebServer.reply;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ocellus.testing.WebServer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.spark.sql.Encoders;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class FetchCommandTest extends CommandFixture {
+  private static final String CAPTION = "a \"café\", with; all\tthree\nand a second line";
+
+  private final WebServer site = new WebServer("127.0.0.1");
+  private WebServer.Page photo;
+  private String cat;
+
+  @BeforeEach
+  void serve() throws IOException {
+    photo = reply(200, Files.readAllBytes(CAT));
+    cat = site.page("/cat", photo);
+  }
+
+  @AfterEach
+  void stop() {
+    site.close();
+  }
+
+  @Test
+  void aListBecomesSamplesAndOnlyItsFailedRowsAreTriedAgain() throws IOException {
+    String secret = cat.replace("//", "//u:secret@");
+    String late = secret.replace("/cat", "/late");
+    Path list =
+        list(
+            "a.csv",
+            "URL,text,WIDTH\n%s,a cat,7\n%s,late,\n,none,\n%s?3,,\n".formatted(secret, late, cat));
+    Object[] options = {"--size", 90, "--caption-column", "TEXT"};
+    assertThat(fetch(list, options).out())
+        .startsWith("2 outputs + 2 errors")
+        .contains("1 like: http 404");
+    assertThat(
+            samples(
+                "concat_ws(' ', key, img_info(content).format, img_info(content).width, string(sidecars['txt']))"))
+        .containsExactly("000000000 jpeg 90 a cat", "000000003 jpeg 90 ");
+    assertThat(samples("string(sidecars['json'])").get(0))
+        .isEqualTo(
+            ("{'url':'%s','caption':'a cat','key':'000000000','status':'success','error_message':null,'width':90,"
+                    + "'height':60,'original_width':451,'original_height':300,'sha256':'%s','list_WIDTH':'7'}")
+                .replace('\'', '"')
+                .formatted(cat, DigestUtils.sha256Hex(Files.readAllBytes(CAT))));
+    for (String file : tree(out)) {
+      assertThat(Files.readString(out.resolve(file), ISO_8859_1)).doesNotContain("secret");
+    }
+    assertThat(site.requests).containsExactlyInAnyOrder("/robots.txt", "/cat", "/cat?3", "/late");
+
+    site.requests.clear();
+    site.page("/late", photo);
+    assertThat(fetch(list, ArrayUtils.add(options, "--resume")).out())
+        .startsWith("2 outputs + 2 errors");
+    assertThat(site.requests).isEmpty();
+    assertThat(fetch(list, ArrayUtils.addAll(options, "--resume", "--retry-errors")).out())
+        .startsWith("3 outputs + 1 errors");
+    assertThat(site.requests).containsExactly("/late");
+    assertThat(errors()).containsExactly(": bad url: the row has none");
+
+    Files.delete(
+        out.resolve(
+            tree(out).stream().filter(name -> name.endsWith(".tar")).findFirst().orElseThrow()));
+    assertThat(fetch(list, ArrayUtils.add(options, "--resume")).out())
+        .startsWith("3 outputs + 1 errors");
+    assertThat(samples("key")).containsExactly("000000000", "000000001", "000000003");
+    assertRefused("--size was 90", "fetch", list, out, "--resume", "--caption-column", "TEXT");
+  }
+
+  @Test
+  void aJobThatReachesNothingIsNotFinished() throws IOException {
+    Outcome outcome = ocellus("fetch", list("a.txt", cat), out);
+    assertThat(outcome.code()).isEqualTo(1);
+    assertThat(outcome.out()).contains("like: blocked: ");
+    assertThat(out.resolve("_SUCCESS")).doesNotExist();
+    assertThat(site.requests).isEmpty();
+  }
+
+  @Test
+  void listsAreReadAsPeopleSaveThem() throws IOException {
+    String quoted = '"' + CAPTION.replace("\"", "\"\"") + '"';
+    Path lists = Files.createDirectory(work.resolve("lists"));
+    String json =
+        SPARK
+            .createDataset(List.of(CAPTION), Encoders.STRING())
+            .selectExpr("value AS caption", "'%s' AS url".formatted(cat))
+            .toJSON()
+            .first();
+    Map<String, byte[]> files =
+        Map.of(
+            "a.csv",
+                "\uFEFF\"Url\";Caption\r\n\r\n%s;%s\r\n;\r\n"
+                    .formatted(cat, quoted)
+                    .getBytes(UTF_8),
+            "b.tsv", "\uFEFFcaption\turl\r\n%s\t%s".formatted(quoted, cat).getBytes(UTF_16LE),
+            "c.jsonl", ("\uFEFF" + json + "\r\n\r\n").getBytes(UTF_8),
+            "d.json", ("[\n" + json + "\n]").getBytes(UTF_8),
+            "e.csv", new byte[0]);
+    for (Map.Entry<String, byte[]> file : files.entrySet()) {
+      Files.write(lists.resolve(file.getKey()), file.getValue());
+    }
+    try (OutputStream packed =
+        new GZIPOutputStream(Files.newOutputStream(lists.resolve("f.csv.gz")))) {
+      packed.write("\n, url, caption,\n0, %s, %s\n".formatted(cat, quoted).getBytes(UTF_8));
+    }
+    assertThat(fetch(lists).out()).startsWith("5 outputs + 0 errors");
+    assertThat(samples("string(sidecars['txt'])")).containsOnly(CAPTION);
+
+    Path table = work.resolve("table");
+    SPARK.sql("SELECT '%s' AS link".formatted(cat)).write().parquet(table.toString());
+    assertThat(fetch(table, "--overwrite", "--url-column", "link").out())
+        .startsWith("1 outputs + 0 errors");
+    assertThat(
+            fetch(
+                    list("a.txt", "\uFEFF%1$s?a,b\r\n\r\n %1$s?c;\"d \r\n".formatted(cat)),
+                    "--overwrite")
+                .out())
+        .startsWith("2 outputs + 0 errors");
+    assertThat(site.requests).contains("/cat?a,b", "/cat?c;%22d");
+  }
+
+  @Test
+  void aListThatMightBeMisreadIsRefusedWithItsCause() throws IOException {
+    String url = cat.replace("//", "//u:secret@");
+    Map.of(
+            "%s,a cat\n", "must name the columns, and among them 'url', but is '" + cat,
+            "url,URL\n%s,b\n", "names a column twice",
+            "url,caption\n%s,red, white\n", "has more values than the header",
+            "url\tcaption\n%1$s\t\"12 inches\n%1$s\tb\n", "a quote may not be closed")
+        .forEach(
+            (text, reason) ->
+                assertRefused(reason, "fetch", list("a.csv", text.formatted(url)), out));
+    assertRefused("is damaged", "fetch", list("a.jsonl", "{\"url\": \"a\"}\n{\"url\": "), out);
+    assertRefused("no column 'url'", "fetch", list("a.jsonl", "{\"link\": \"a\"}"), out);
+    assertRefused(
+        "is not in UTF-8",
+        "fetch",
+        Files.write(work.resolve("b.csv"), "url\ncafé".getBytes(ISO_8859_1)),
+        out);
+    assertThat(out).doesNotExist();
+  }
+
+  @Test
+  void theOtherCommandsTakeAListOfPaths() throws IOException {
+    for (Path list :
+        List.of(
+            list("a.csv", "Label;PATH\r\ncat;" + CAT.normalize() + "\r\n"),
+            list("a.txt", CAT.normalize() + "\n"))) {
+      assertThat(ocellus("canny", list, out, "--overwrite").out())
+          .startsWith("1 outputs + 0 errors");
+    }
+    Path urls = list("b.csv", "link\n" + site.url("/gone").replace("//", "//u:secret@"));
+    out = work.resolve("second");
+    ocellus("run", urls, out, "--column", "link", "--expr", "img_phash(img_fetch(link)) AS hash");
+    assertThat(SPARK.read().text(out + "/_errors/*").collectAsList().toString())
+        .contains("blocked")
+        .doesNotContain("secret");
+  }
+
+  private Outcome fetch(Path list, Object... options) {
+    Outcome outcome =
+        ocellus(
+            ArrayUtils.addAll(new Object[] {"fetch", list, out, "--allow", "127.0.0.1"}, options));
+    assertThat(outcome.code()).as(outcome.err()).isZero();
+    return outcome;
+  }
+
+  private Path list(String name, String text) {
+    return Uncheck.get(() -> Files.writeString(work.resolve(name), text));
+  }
+
+  private List<String> samples(String expression) {
+    return SPARK
+        .read()
+        .format("ocellus")
+        .load(out.toString())
+        .orderBy("key")
+        .selectExpr(expression)
+        .as(Encoders.STRING())
+        .collectAsList();
+  }
+}

@@ -1,0 +1,141 @@
+package io.ocellus.spark.web;
+
+import io.ocellus.graph.BatchFunction;
+import io.ocellus.graph.BatchFunction.Answer;
+import io.ocellus.image.ImageException;
+import io.ocellus.spark.cluster.TaskHeap;
+import io.ocellus.spark.files.Scratch;
+import io.ocellus.spark.files.WholeFile;
+import io.ocellus.spark.settings.Setting;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The worker of {@code img_fetch}. Replies wait on a local disk, so downloads can run thousands of
+ * rows ahead of a slow one, with none of them on the heap.
+ */
+public final class UrlFetcher implements BatchFunction.Worker {
+  private static final int MOST_AHEAD = 8192;
+  private static final int BUFFER_BYTES = 16 << 10;
+
+  private final WebOptions options;
+  private final Downloader downloader;
+  private @Nullable Scratch scratch;
+  private long files;
+  private volatile boolean isClosed;
+
+  public UrlFetcher(WebOptions options) {
+    this.options = options;
+    this.downloader = Downloader.of(options);
+  }
+
+  @Override
+  public int width() {
+    return MOST_AHEAD;
+  }
+
+  @Override
+  public CompletableFuture<Answer> ask(Object value) {
+    String url = value.toString();
+    Body body = new Body(nextFile());
+    return downloader
+        .download(url, body)
+        .<Answer>thenApply(received -> body::take)
+        .exceptionallyCompose(
+            cause -> {
+              FetchFailure failure = FetchFailure.in(cause);
+              return failure == null
+                  ? CompletableFuture.failedFuture(cause)
+                  : CompletableFuture.completedFuture(() -> body.drop(url, failure));
+            });
+  }
+
+  @Override
+  public synchronized void close() {
+    isClosed = true;
+    try {
+      IOUtils.close(scratch);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path nextFile() {
+    if (scratch == null) {
+      scratch = Uncheck.get(Scratch::make);
+    }
+    return Path.of(scratch.folder().uri()).resolve(String.valueOf(files++));
+  }
+
+  /** No file appears once the folder is being deleted. */
+  private synchronized OutputStream create(Path file) {
+    if (isClosed) {
+      throw new CancellationException();
+    }
+    return Uncheck.get(() -> Files.newOutputStream(file));
+  }
+
+  private final class Body implements Receiver {
+    private final Path file;
+    private long bytes;
+
+    Body(Path file) {
+      this.file = file;
+    }
+
+    @Override
+    public boolean isWanted() {
+      return !isClosed;
+    }
+
+    @Override
+    public void receive(InputStream body, long length) throws IOException {
+      requireFits(length);
+      bytes = 0;
+      byte[] buffer = new byte[BUFFER_BYTES];
+      try (OutputStream out = create(file)) {
+        for (int count = body.read(buffer); count >= 0 && isWanted(); count = body.read(buffer)) {
+          bytes += count;
+          requireFits(bytes);
+          Uncheck.accept(out::write, buffer, 0, count);
+        }
+      }
+    }
+
+    private void requireFits(long length) throws FetchFailure {
+      if (length > options.maxBytes()) {
+        throw FetchFailure.lasting(
+            "too large",
+            "it has more than the %d bytes of %s"
+                .formatted(options.maxBytes(), Setting.HTTP_MAX_BYTES.key()));
+      }
+    }
+
+    Object take() {
+      TaskHeap.awaitRoomForFile(WholeFile.heldBytes(bytes));
+      try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
+        return WholeFile.readAny(in, bytes);
+      } catch (ImageException e) {
+        return new ImageException("too large: " + e.getMessage());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    ImageException drop(String url, FetchFailure failure) {
+      Uncheck.get(() -> Files.deleteIfExists(file));
+      return new ImageException(
+          "%s, for '%s'".formatted(failure.getMessage(), Link.withoutCredentials(url)));
+    }
+  }
+}
