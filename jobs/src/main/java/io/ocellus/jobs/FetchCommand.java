@@ -131,7 +131,7 @@ final class FetchCommand extends JobCommand {
     query.define("jpg", ImageFunctions.img_encode(image, "jpeg", quality()));
     query.addFile("jpg", col("jpg"));
     if (names.stream().anyMatch(captions::equalsIgnoreCase)) {
-      Column caption = col(ROW).getField(captions);
+      Column caption = shown(query, captions);
       facts.put(CAPTION, caption);
       query.addFile(
           "txt",
@@ -156,7 +156,7 @@ final class FetchCommand extends JobCommand {
         while (facts.keySet().stream().anyMatch(free::equalsIgnoreCase)) {
           free = "list_" + free;
         }
-        facts.put(free, col(ROW).getField(name));
+        facts.put(free, shown(query, name));
       }
     }
     Column[] fields =
@@ -167,6 +167,14 @@ final class FetchCommand extends JobCommand {
         "json", functions.to_json(functions.struct(fields), Map.of("ignoreNullFields", "false")));
     query.addFile("json", col("json"));
     return query;
+  }
+
+  /** A column of the list, which may hold URLs too. */
+  private static Column shown(ResultQuery query, String name) {
+    Column value = col(ROW).getField(name);
+    return query.typeOf(value) instanceof StringType
+        ? TableInput.ifUrlWithoutCredentials(value)
+        : value;
   }
 
   private static void requireColumn(List<String> names, String name, String option) {

@@ -1,5 +1,10 @@
 package io.ocellus.jobs;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import io.ocellus.jobs.command.Refusal;
@@ -8,12 +13,14 @@ import io.ocellus.spark.files.Listed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
@@ -28,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns empty for JSON, which names them in each row
  */
-record ListLayout(Form form, Charset charset, char separator, List<String> columns) {
+record ListLayout(
+    Form form, Charset charset, char separator, List<String> columns, String lineEnd) {
   enum Form {
     /** The first line names the columns. */
     TABLE,
@@ -62,8 +70,10 @@ record ListLayout(Form form, Charset charset, char separator, List<String> colum
     int count =
         file.read(
             (in, length) -> IOUtils.read(new InputStreamReader(open(file, in), charset), head));
-    String first =
-        new String(head, 0, count).lines().filter(line -> !line.isBlank()).findFirst().orElse(null);
+    String start = new String(head, 0, count);
+    // A file may mix CRLF and LF, and Spark would take the first for all. It trims a CR as a space.
+    String lineEnd = start.contains("\r") && !start.contains("\n") ? "\r" : "\n";
+    String first = start.lines().filter(line -> !line.isBlank()).findFirst().orElse(null);
     if (first == null) {
       return null;
     }
@@ -72,18 +82,16 @@ record ListLayout(Form form, Charset charset, char separator, List<String> colum
           first.strip().startsWith("[") ? Form.JSON_ARRAY : Form.JSON_LINES,
           charset,
           NO_SEPARATOR,
-          List.of());
+          List.of(),
+          lineEnd);
     }
     for (char separator : SEPARATORS.toCharArray()) {
       List<String> names = names(first, separator);
       if (names.stream().anyMatch(column::equalsIgnoreCase)) {
-        if (names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
-            < names.size()) {
-          throw new Refusal(
-              "the header of %s names a column twice: %s".formatted(file.path(), names));
-        }
+        requireDistinct(file.path(), names);
         boolean isWholeLines = names.size() == 1 && isText(file.name());
-        return new ListLayout(Form.TABLE, charset, isWholeLines ? NO_SEPARATOR : separator, names);
+        return new ListLayout(
+            Form.TABLE, charset, isWholeLines ? NO_SEPARATOR : separator, names, lineEnd);
       }
     }
     boolean isOneValue =
@@ -95,21 +103,55 @@ record ListLayout(Form form, Charset charset, char separator, List<String> colum
           "the first line of %s must name the columns, and among them '%s', but is '%s'"
               .formatted(file.path(), column, shown(first)));
     }
-    return new ListLayout(Form.LINES, charset, NO_SEPARATOR, List.of(column));
+    return new ListLayout(Form.LINES, charset, NO_SEPARATOR, List.of(column), lineEnd);
   }
 
-  /** Spark would put a mark in the place of each letter that it cannot read. */
-  static boolean isUnicode(Listed file) throws IOException {
+  static void requireDistinct(String path, List<String> names) {
+    if (names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+        < names.size()) {
+      throw new Refusal("%s names a column twice: %s".formatted(path, shown(names.toString())));
+    }
+  }
+
+  /** Reads the whole file for what Spark would pass over in silence. */
+  static Optional<String> fault(Listed file) throws IOException {
     return file.read(
         (in, length) -> {
-          BOMInputStream text = open(file, in);
+          BOMInputStream bytes = open(file, in);
+          Reader text = new InputStreamReader(bytes, charset(bytes).newDecoder());
           try {
-            new InputStreamReader(text, charset(text).newDecoder()).transferTo(Writer.nullWriter());
-            return true;
+            if (isJson(file.name())) {
+              requireOneValueALine(text);
+            }
+            text.transferTo(Writer.nullWriter());
+            return Optional.empty();
           } catch (CharacterCodingException e) {
-            return false;
+            return Optional.of("is not in UTF-8; save it in that encoding");
+          } catch (JsonParseException e) {
+            return Optional.of(
+                "is damaged at line %d, or has neither a JSON object on each line nor one array of them"
+                    .formatted(e.getLocation().getLineNr()));
           }
         });
+  }
+
+  private static void requireOneValueALine(Reader text) throws IOException {
+    // Python writes NaN, and Spark reads it.
+    JsonParser json =
+        JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .build()
+            .createParser(text);
+    for (int lastLine = 0; json.nextToken() != null; ) {
+      int line = json.currentTokenLocation().getLineNr();
+      boolean isArray = json.isExpectedStartArrayToken();
+      json.skipChildren();
+      if (line <= lastLine || (!isArray && json.currentTokenLocation().getLineNr() > line)) {
+        throw new JsonParseException(json, "a value does not have one line to itself");
+      }
+      lastLine = isArray ? Integer.MAX_VALUE : line;
+    }
   }
 
   /** Part of a list, for a message. */

@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
@@ -28,7 +30,12 @@ import org.apache.spark.sql.types.StructType;
 /** Reads CSV, TSV, JSON and plain text as one table, and refuses what it might misread. */
 final class ListTable {
   private static final String SURPLUS = "ocellus surplus";
+
+  /** Spark does not tell how many values a row has had, so it is given this many spare columns. */
+  private static final int SPARE_COLUMNS = 8;
+
   private static final String FILE = "ocellus file";
+  private static final String CASE_SENSITIVE = "spark.sql.caseSensitive";
   private static final String ORDER = "ocellus order";
   private static final String NUMBER = "ocellus number";
 
@@ -37,7 +44,7 @@ final class ListTable {
   /** Without the empty rows, and with the columns of {@link TableInput#place}. */
   static Dataset<Row> read(SparkSession spark, List<Listed> files, String column)
       throws IOException {
-    requireUnicode(spark, files);
+    requireSound(spark, files);
     Map<ListLayout, List<String>> paths = new LinkedHashMap<>();
     for (Listed file : files) {
       ListLayout layout = ListLayout.of(file, column);
@@ -82,12 +89,12 @@ final class ListTable {
             .option("ignoreCorruptFiles", false)
             .option("ignoreMissingFiles", false);
     Dataset<Row> rows =
-        layout.columns().isEmpty() ? json(reader, layout, paths) : text(reader, layout, paths);
+        layout.columns().isEmpty()
+            ? json(spark, reader, layout, paths)
+            : text(reader, layout, paths);
     Column[] values =
-        Arrays.stream(rows.columns())
-            .filter(name -> !name.equals(SURPLUS))
-            .map(name -> col(Member.quoted(name)))
-            .toArray(Column[]::new);
+        Arrays.stream(rows.columns()).map(name -> col(Member.quoted(name))).toArray(Column[]::new);
+
     return rows.select(
             col("*"),
             col("_metadata.file_path").as(FILE),
@@ -96,40 +103,46 @@ final class ListTable {
                 .as(ORDER))
         .where(
             Arrays.stream(values).map(Column::isNotNull).reduce(functions.lit(false), Column::or))
-        .drop(SURPLUS);
+        .drop(spareNames());
   }
 
-  private static Dataset<Row> json(DataFrameReader reader, ListLayout layout, String[] paths) {
+  private static Dataset<Row> json(
+      SparkSession spark, DataFrameReader reader, ListLayout layout, String[] paths) {
     if (!layout.charset().equals(UTF_8)) {
       throw new Refusal(
           "%s is in %s, but JSON must be in UTF-8".formatted(paths[0], layout.charset()));
     }
-    Dataset<Row> rows =
-        reader
-            .option("multiLine", layout.form() == ListLayout.Form.JSON_ARRAY)
-            .option("columnNameOfCorruptRecord", SURPLUS)
-            .json(paths);
-    if (List.of(rows.columns()).contains(SURPLUS)) {
+    reader
+        .option("multiLine", layout.form() == ListLayout.Form.JSON_ARRAY)
+        .option("columnNameOfCorruptRecord", SURPLUS);
+    // Otherwise Spark keeps one spelling of a name, and reads the other as NULL.
+    String usual = spark.conf().get(CASE_SENSITIVE);
+    spark.conf().set(CASE_SENSITIVE, true);
+    StructType schema = reader.json(paths).schema();
+    spark.conf().set(CASE_SENSITIVE, usual);
+    List<String> names = List.of(schema.fieldNames());
+    if (names.contains(SURPLUS)) {
       throw new Refusal(
-          "%s%s is damaged, or has neither a JSON object on each line nor one array of them"
-              .formatted(paths[0], paths.length > 1 ? ", or a list beside it," : ""));
+          "a row of %s, or of a list beside it, is no JSON object".formatted(paths[0]));
     }
-    return rows;
+    ListLayout.requireDistinct(paths[0], names);
+    return reader.schema(schema).json(paths);
   }
 
   private static Dataset<Row> text(DataFrameReader reader, ListLayout layout, String[] paths) {
     StructType schema = new StructType();
-    for (String name : layout.columns()) {
+    for (String name : ArrayUtils.addAll(layout.columns().toArray(String[]::new), spareNames())) {
       schema = schema.add(name, DataTypes.StringType);
     }
     Dataset<Row> rows =
         reader
-            .schema(schema.add(SURPLUS, DataTypes.StringType))
+            .schema(schema)
             .option("header", layout.form() == ListLayout.Form.TABLE)
             .option("sep", String.valueOf(layout.separator()))
             .option("encoding", layout.charset().equals(UTF_8) ? "UTF-8" : "UTF-16")
             .option("escape", "\"")
             .option("multiLine", true)
+            .option("lineSep", layout.lineEnd())
             .option("ignoreLeadingWhiteSpace", true)
             .option("ignoreTrailingWhiteSpace", true)
             .csv(paths);
@@ -143,20 +156,22 @@ final class ListTable {
     String laterRow =
         layout.columns().size() == 1
             ? "\\n"
-            : "(?im)\\n(?=.*%1$s).*(?:(?:^|%1$s)https?://|\\.(?:jpe?g|png|webp)(?:%1$s|$))"
+            : "(?is)^(?=.*\\n).*(?:\\n|%1$s)(?:https?://|\\S+\\.(?:jpe?g|png|webp)(?:%1$s|[\\r\\n]|$))"
                 .formatted(separator);
+    Column hasSurplus =
+        functions
+            .coalesce(Arrays.stream(spareNames()).map(functions::col).toArray(Column[]::new))
+            .isNotNull();
     Column[] values =
         layout.columns().stream().map(name -> col(Member.quoted(name))).toArray(Column[]::new);
     Column swallows =
-        Arrays.stream(values)
-            .map(value -> value.rlike(laterRow))
-            .reduce(col(SURPLUS).isNotNull(), Column::or);
+        Arrays.stream(values).map(value -> value.rlike(laterRow)).reduce(hasSurplus, Column::or);
     for (Row odd :
         rows.where(swallows)
             .select(
                 col("_metadata.file_path"),
                 functions.concat_ws(String.valueOf(layout.separator()), values),
-                col(SURPLUS).isNotNull())
+                hasSurplus)
             .takeAsList(1)) {
       throw new Refusal(
           "in %s, the row '%s' %s"
@@ -165,18 +180,24 @@ final class ListTable {
                   ListLayout.shown(odd.getString(1)),
                   odd.getBoolean(2)
                       ? "has more values than the header; a value with the separator in it needs quotes"
-                      : "seems to hold later rows too; a quote may not be closed"));
+                      : "seems to hold later rows too; a quote may not be closed. If the row is right, save the list as Parquet or JSON Lines"));
     }
   }
 
-  private static void requireUnicode(SparkSession spark, List<Listed> files) {
-    for (String path :
+  private static String[] spareNames() {
+    return IntStream.range(0, SPARE_COLUMNS).mapToObj(i -> SURPLUS + i).toArray(String[]::new);
+  }
+
+  private static void requireSound(SparkSession spark, List<Listed> files) {
+    for (String refusal :
         JavaSparkContext.fromSparkContext(spark.sparkContext())
             .parallelize(files, files.size())
-            .filter(file -> !ListLayout.isUnicode(file))
-            .map(Listed::path)
+            .flatMap(
+                file ->
+                    ListLayout.fault(file).map(fault -> file.path() + " " + fault).stream()
+                        .iterator())
             .collect()) {
-      throw new Refusal("%s is not in UTF-8; save it in that encoding".formatted(path));
+      throw new Refusal(refusal);
     }
   }
 }

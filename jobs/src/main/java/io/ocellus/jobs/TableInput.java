@@ -139,12 +139,7 @@ record TableInput(List<Listed> sound, List<Listed> broken, long skipped, boolean
     Column place = functions.concat_ws("/", place());
     Column ownPath =
         has.contains(Input.PATH) ? col(Input.PATH).cast("string") : isPaths ? content : lit(null);
-    if (isPaths) {
-      ownPath =
-          functions
-              .when(ownPath.rlike("(?i)^\\s*https?://"), withoutCredentials(ownPath))
-              .otherwise(ownPath);
-    }
+    ownPath = isPaths ? ifUrlWithoutCredentials(ownPath) : ownPath;
     Column key =
         functions.coalesce(
             has.contains(Input.KEY) ? col(Input.KEY).cast("string") : lit(null),
@@ -178,6 +173,12 @@ record TableInput(List<Listed> sound, List<Listed> broken, long skipped, boolean
                     Input.SKIPPED,
                     lit(false))));
     return isPaths ? Manifest.withFiles(rows) : rows;
+  }
+
+  static Column ifUrlWithoutCredentials(Column text) {
+    return functions
+        .when(text.rlike("(?i)^\\s*https?://"), withoutCredentials(text))
+        .otherwise(text);
   }
 
   static Column withoutCredentials(Column url) {

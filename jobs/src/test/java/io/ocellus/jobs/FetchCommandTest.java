@@ -23,7 +23,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class FetchCommandTest extends CommandFixture {
-  private static final String CAPTION = "a \"café\", with; all\tthree\nand a second line";
+  private static final String CAPTION =
+      "a \"café\", with; all\tthree\nand a second line, see a.jpg";
 
   private final WebServer site = new WebServer("127.0.0.1");
   private WebServer.Page photo;
@@ -47,7 +48,8 @@ class FetchCommandTest extends CommandFixture {
     Path list =
         list(
             "a.csv",
-            "URL,text,WIDTH\n%s,a cat,7\n%s,late,\n,none,\n%s?3,,\n".formatted(secret, late, cat));
+            "URL,text,WIDTH\n%1$s,a cat,7\n%2$s,late,%1$s\n,none,\n%3$s?3,,%1$s\n"
+                .formatted(secret, late, cat));
     Object[] options = {"--size", 90, "--caption-column", "TEXT"};
     assertThat(fetch(list, options).out())
         .startsWith("2 outputs + 2 errors")
@@ -108,13 +110,17 @@ class FetchCommandTest extends CommandFixture {
     Map<String, byte[]> files =
         Map.of(
             "a.csv",
-                "\uFEFF\"Url\";Caption\r\n\r\n%s;%s\r\n;\r\n"
-                    .formatted(cat, quoted)
-                    .getBytes(UTF_8),
-            "b.tsv", "\uFEFFcaption\turl\r\n%s\t%s".formatted(quoted, cat).getBytes(UTF_16LE),
-            "c.jsonl", ("\uFEFF" + json + "\r\n\r\n").getBytes(UTF_8),
-            "d.json", ("[\n" + json + "\n]").getBytes(UTF_8),
-            "e.csv", new byte[0]);
+            "\uFEFF\"Url\";Caption\r\n\r\n;\n%s;%s\r\n;\r\n".formatted(cat, quoted).getBytes(UTF_8),
+            "b.tsv",
+            "\uFEFFcaption\turl\r\n%s\t%s".formatted(quoted, cat).getBytes(UTF_16LE),
+            "c.jsonl",
+            ("\uFEFF" + json + "\r\n\r\n").getBytes(UTF_8),
+            "d.json",
+            ("[\n" + json + "\n]").getBytes(UTF_8),
+            "e.csv",
+            new byte[0],
+            "g.csv",
+            "\r\nurl,caption\r\n%s,%s\r\n".formatted(cat, quoted).getBytes(UTF_8));
     for (Map.Entry<String, byte[]> file : files.entrySet()) {
       Files.write(lists.resolve(file.getKey()), file.getValue());
     }
@@ -122,7 +128,7 @@ class FetchCommandTest extends CommandFixture {
         new GZIPOutputStream(Files.newOutputStream(lists.resolve("f.csv.gz")))) {
       packed.write("\n, url, caption,\n0, %s, %s\n".formatted(cat, quoted).getBytes(UTF_8));
     }
-    assertThat(fetch(lists).out()).startsWith("5 outputs + 0 errors");
+    assertThat(fetch(lists).out()).startsWith("6 outputs + 0 errors");
     assertThat(samples("string(sidecars['txt'])")).containsOnly(CAPTION);
 
     Path table = work.resolve("table");
@@ -142,14 +148,24 @@ class FetchCommandTest extends CommandFixture {
   void aListThatMightBeMisreadIsRefusedWithItsCause() throws IOException {
     String url = cat.replace("//", "//u:secret@");
     Map.of(
-            "%s,a cat\n", "must name the columns, and among them 'url', but is '" + cat,
-            "url,URL\n%s,b\n", "names a column twice",
-            "url,caption\n%s,red, white\n", "has more values than the header",
-            "url\tcaption\n%1$s\t\"12 inches\n%1$s\tb\n", "a quote may not be closed")
+            "%s,a cat\n",
+            "must name the columns, and among them 'url', but is '" + cat,
+            "url,URL\n%s,b\n",
+            "names a column twice",
+            "url,caption\n%s,red,, white\n",
+            "has more values than the header",
+            "caption\turl\n\"open\t%1$s\nx 5\" nail\t%1$s\n",
+            "a quote may not be closed",
+            "url,caption\n%1$s,\"open\n%1$s\n",
+            "a quote may not be closed")
         .forEach(
             (text, reason) ->
                 assertRefused(reason, "fetch", list("a.csv", text.formatted(url)), out));
     assertRefused("is damaged", "fetch", list("a.jsonl", "{\"url\": \"a\"}\n{\"url\": "), out);
+    assertRefused("at line 1", "fetch", list("a.jsonl", "{\"url\": \"a\"}{\"url\": \"b\"}"), out);
+    assertRefused(
+        "at line 2", "fetch", list("a.json", "[{\"url\": \"a\"}]\n[{\"url\": \"b\"}]"), out);
+    assertRefused("twice", "fetch", list("a.jsonl", "{\"url\": \"a\"}\n{\"URL\": \"b\"}"), out);
     assertRefused("no column 'url'", "fetch", list("a.jsonl", "{\"link\": \"a\"}"), out);
     assertRefused(
         "is not in UTF-8",
@@ -165,11 +181,10 @@ class FetchCommandTest extends CommandFixture {
         List.of(
             list("a.csv", "Label;PATH\r\ncat;" + CAT.normalize() + "\r\n"),
             list("a.txt", CAT.normalize() + "\n"))) {
-      assertThat(ocellus("canny", list, out, "--overwrite").out())
-          .startsWith("1 outputs + 0 errors");
+      assertThat(ocellus("canny", list, list + ".out").out()).startsWith("1 outputs + 0 errors");
     }
     Path urls = list("b.csv", "link\n" + site.url("/gone").replace("//", "//u:secret@"));
-    out = work.resolve("second");
+
     ocellus("run", urls, out, "--column", "link", "--expr", "img_phash(img_fetch(link)) AS hash");
     assertThat(SPARK.read().text(out + "/_errors/*").collectAsList().toString())
         .contains("blocked")

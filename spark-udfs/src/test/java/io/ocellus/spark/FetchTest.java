@@ -92,6 +92,7 @@ class FetchTest {
     UnaryOperator<Dataset<Row>> fetched =
         urls -> urls.withColumn("file", expr("try_img(img_fetch(url))"));
     String sound = "file IS NOT NULL";
+    String reached = "img_error(img_fetch(url)) IS NULL";
     List<UnaryOperator<Dataset<Row>>> queries =
         List.of(
             urls ->
@@ -107,6 +108,9 @@ class FetchTest {
                     .where(sound)
                     .where("img_info(file).width > 9 AND id < 9")
                     .orderBy("id"),
+            urls -> fetched.apply(urls.repartition(2).where(reached)),
+            urls -> fetched.apply(urls.join(urls.select("id"), "id").where(reached)),
+            urls -> urls.where(reached).groupBy("id").agg(expr("sum(length(img_fetch(url)))")),
             urls -> fetched.apply(urls.distinct()).where(sound),
             urls ->
                 fetched.apply(urls.join(urls.selectExpr("id", "id AS label"), "id")).where(sound),

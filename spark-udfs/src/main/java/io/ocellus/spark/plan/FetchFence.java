@@ -5,13 +5,14 @@ import io.ocellus.spark.sql.FileRead;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
 /**
- * Stands under a select that calls {@code img_fetch}, while Spark optimizes. Spark would move a
+ * Stands under a step that calls {@code img_fetch}, while Spark optimizes. Spark would move a
  * filter on the file below a shuffle or a join, with its own copy of the download.
  */
 public final class FetchFence extends JavaPlan {
@@ -36,11 +37,11 @@ public final class FetchFence extends JavaPlan {
         return plan;
       }
       LogicalPlan node = plan.mapChildren(this::apply);
-      return node instanceof Project select
-              && !(select.child() instanceof FetchFence)
-              && select.expressions().exists(FileRead::isFetchedIn)
-          ? select.mapChildren(FetchFence::new)
-          : node;
+      boolean needsFence =
+          (node instanceof Project || node instanceof Filter || node instanceof Aggregate)
+              && !(node.children().head() instanceof FetchFence)
+              && node.expressions().exists(FileRead::isFetchedIn);
+      return needsFence ? LetThrough.at(node.mapChildren(FetchFence::new)) : node;
     }
   }
 
@@ -48,7 +49,10 @@ public final class FetchFence extends JavaPlan {
   static final class LetThrough extends Rule<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-      LogicalPlan node = plan.mapChildren(this::apply);
+      return at(plan.mapChildren(this::apply));
+    }
+
+    private static LogicalPlan at(LogicalPlan node) {
       if (!(node instanceof Filter filter
           && filter.child() instanceof FetchFence fence
           && filter.condition().deterministic())) {

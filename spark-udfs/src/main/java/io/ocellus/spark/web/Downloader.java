@@ -79,15 +79,16 @@ final class Downloader {
         .exceptionallyCompose(
             cause -> {
               FetchFailure failure = FetchFailure.in(cause);
-              Duration least = failure == null ? null : failure.pause();
-              if (least == null || retries >= options.retries()) {
+              Duration asked = failure == null ? null : failure.pause();
+              if (asked == null || retries >= options.retries()) {
                 return failedFuture(cause);
               }
               // At random, so that those who failed together do not come back together.
               long usual = FIRST_PAUSE_MILLIS << Math.min(retries, MOST_DOUBLINGS);
               long millis =
-                  Math.max(0, least.toMillis())
-                      + ThreadLocalRandom.current().nextLong(usual / 4, usual * 3 / 4);
+                  asked.toMillis() > 0
+                      ? asked.toMillis()
+                      : ThreadLocalRandom.current().nextLong(usual / 4, usual * 3 / 4);
               return new CompletableFuture<Link>()
                   .completeOnTimeout(link, millis, TimeUnit.MILLISECONDS)
                   .thenCompose(again -> withRetries(again, receiver, ticket, retries + 1));

@@ -24,7 +24,7 @@ final class FetchFailure extends IOException {
     return new FetchFailure(word, detail, null);
   }
 
-  /** Another try may succeed, after at least this pause. */
+  /** Another try may succeed, after this pause if it is positive. */
   static FetchFailure passing(String word, String detail, Duration pause) {
     return new FetchFailure(word, detail, pause);
   }
@@ -41,6 +41,10 @@ final class FetchFailure extends IOException {
 
   String detail() {
     return detail;
+  }
+
+  boolean asksForPause() {
+    return pause != null && pause.toMillis() > 0;
   }
 
   /** Null if no other try is worth making. */

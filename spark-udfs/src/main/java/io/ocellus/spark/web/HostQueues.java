@@ -12,21 +12,28 @@ import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs requests on a bounded number of threads, the oldest download's first. One whose host has its
  * share of connections waits without a thread, so a slow host holds up no other.
  */
 final class HostQueues {
-  /** After so many in a row, what waits for the host fails, since it could wait for days. */
-  private static final int MOST_TIMEOUTS = 100;
+  /**
+   * After so many timeouts or pauses in a row, what waits for the host fails, or it could wait for
+   * days.
+   */
+  private static final int MOST_DELAYS = 100;
+
+  /** So that the request which was told to pause is back in the queue first. */
+  private static final int HEAD_START_MILLIS = 50;
 
   private static final int IDLE_SECONDS = 10;
 
   private static final class Host {
     final Queue<Turn<?>> waiting = new PriorityQueue<>();
     int running;
-    int timeouts;
+    int delays;
   }
 
   private final class Turn<T> implements Runnable, Comparable<Turn<?>> {
@@ -47,14 +54,7 @@ final class HostQueues {
       try {
         value = request.call();
       } catch (Throwable e) {
-        FetchFailure failure = FetchFailure.in(e);
-        for (Turn<?> dropped :
-            end(host, failure != null && failure.word().equals(FetchFailure.TIMEOUT))) {
-          dropped.result.completeExceptionally(
-              FetchFailure.lasting(
-                  FetchFailure.TIMEOUT,
-                  "'%s' has let %d requests in a row time out".formatted(host, MOST_TIMEOUTS)));
-        }
+        fail(host, FetchFailure.in(e));
         result.completeExceptionally(e);
         return;
       }
@@ -100,12 +100,31 @@ final class HostQueues {
     return turn.result;
   }
 
+  /** A request that is told to pause keeps its place for that long, so the host has its rest. */
+  private void fail(String host, @Nullable FetchFailure failure) {
+    if (failure == null
+        || !(failure.asksForPause() || failure.word().equals(FetchFailure.TIMEOUT))) {
+      end(host, false);
+      return;
+    }
+    FetchFailure givenUp =
+        FetchFailure.lasting(
+            failure.word(),
+            "%d requests in a row to '%s' have failed so".formatted(MOST_DELAYS, host));
+    long millis =
+        failure.asksForPause()
+            ? Objects.requireNonNull(failure.pause()).toMillis() + HEAD_START_MILLIS
+            : 0;
+    CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run)
+        .execute(() -> end(host, true).forEach(turn -> turn.result.completeExceptionally(givenUp)));
+  }
+
   /** Starts the host's next request, and gives those that are given up. */
-  private synchronized List<Turn<?>> end(String name, boolean hasTimedOut) {
+  private synchronized List<Turn<?>> end(String name, boolean isDelayed) {
     Host host = Objects.requireNonNull(hosts.get(name));
-    host.timeouts = hasTimedOut ? host.timeouts + 1 : 0;
+    host.delays = isDelayed ? host.delays + 1 : 0;
     List<Turn<?>> dropped = List.of();
-    if (host.timeouts >= MOST_TIMEOUTS) {
+    if (host.delays >= MOST_DELAYS) {
       dropped = List.copyOf(host.waiting);
       host.waiting.clear();
     }

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -30,6 +31,8 @@ import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.ProtocolException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.net.URIAuthority;
 import org.apache.hc.core5.util.TimeValue;
@@ -46,6 +49,7 @@ final class Http {
     T read(ClassicHttpResponse reply) throws IOException;
   }
 
+  private static final int MOST_CODINGS = 3;
   private static final Http1Config LIMITS =
       Http1Config.custom().setMaxLineLength(32 << 10).setMaxHeaderCount(200).build();
 
@@ -119,6 +123,16 @@ final class Http {
         : FetchFailure.passing("connection", detail, Duration.ZERO);
   }
 
+  /** The client stacks a decoder for each, and thousands would overflow the stack. */
+  private static void requireFewCodings(HttpResponse reply) throws ProtocolException {
+    if (Arrays.stream(reply.getHeaders(HttpHeaders.CONTENT_ENCODING))
+            .mapToInt(header -> 1 + StringUtils.countMatches(header.getValue(), ','))
+            .sum()
+        > MOST_CODINGS) {
+      throw new ProtocolException("the reply is compressed too many times over");
+    }
+  }
+
   private static HttpGet request(Link link) {
     HttpGet request = new HttpGet(URI.create(link.origin().toURI()));
     request.setAuthority(new URIAuthority(link.origin()));
@@ -173,6 +187,7 @@ final class Http {
                         .setValidateAfterInactivity(TimeValue.ofSeconds(1))
                         .build())
                 .build())
+        .addResponseInterceptorFirst((reply, body, context) -> requireFewCodings(reply))
         .evictIdleConnections(TimeValue.ofSeconds(10))
         .setUserAgent(options.userAgent())
         .disableAutomaticRetries()

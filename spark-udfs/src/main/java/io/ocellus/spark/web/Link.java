@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** An http or https URL as people write them. No message and no string of it has its password. */
 public final class Link {
   /**
-   * A URL's start, as group 1, and its user and password. The second choice is for a password with
-   * a slash that should have been escaped.
+   * A URL's scheme, as group 1, and its user and password. Where the URL is malformed, as by a
+   * slash in its password, they reach to the last at sign.
    */
   public static final String CREDENTIALS =
-      "(?s)^((?:[^/]*//)?+)(?:[^/?#]*@|[^/?#:\\[]*:(?!\\d*(?:[/?#]|$)).*@)";
+      "(?is)^(\\s*https?://)(?:[^/?#]*@|[^/?#:\\[]*:(?!\\d*(?:[/?#]|$)).*@)|^(?!\\s*https?://).*@";
 
   private static final Pattern SECRET = Pattern.compile(CREDENTIALS);
   private static final Pattern URL =

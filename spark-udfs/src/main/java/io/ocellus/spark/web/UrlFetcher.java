@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +28,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UrlFetcher implements BatchFunction.Worker {
   private static final int MOST_AHEAD = 8192;
+
+  /** While so much waits on the disk, no more is asked for. */
+  private static final long MOST_WAITING_BYTES = 1 << 30;
+
+  /** Of the downloads that have not ended. Most may be waiting for their hosts. */
+  private static final int OPEN_PER_CONNECTION = 4;
+
   private static final int BUFFER_BYTES = 16 << 10;
 
   private final WebOptions options;
   private final Downloader downloader;
+  private final AtomicInteger waiting = new AtomicInteger();
+  private final AtomicLong waitingBytes = new AtomicLong();
   private @Nullable Scratch scratch;
   private long files;
   private volatile boolean isClosed;
@@ -41,7 +52,11 @@ public final class UrlFetcher implements BatchFunction.Worker {
 
   @Override
   public int width() {
-    return MOST_AHEAD;
+    return waitingBytes.get() > MOST_WAITING_BYTES
+        ? 1
+        : (int)
+            Math.min(
+                MOST_AHEAD, waiting.get() + (long) OPEN_PER_CONNECTION * options.connections());
   }
 
   @Override
@@ -50,6 +65,7 @@ public final class UrlFetcher implements BatchFunction.Worker {
     Body body = new Body(nextFile());
     return downloader
         .download(url, body)
+        .whenComplete((received, failure) -> count(body, 1))
         .<Answer>thenApply(received -> body::take)
         .exceptionallyCompose(
             cause -> {
@@ -68,6 +84,11 @@ public final class UrlFetcher implements BatchFunction.Worker {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private void count(Body ended, int sign) {
+    waiting.addAndGet(sign);
+    waitingBytes.addAndGet(sign * ended.bytes);
   }
 
   private Path nextFile() {
@@ -122,6 +143,7 @@ public final class UrlFetcher implements BatchFunction.Worker {
     }
 
     Object take() {
+      count(this, -1);
       TaskHeap.awaitRoomForFile(WholeFile.heldBytes(bytes));
       try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
         return WholeFile.readAny(in, bytes);
@@ -133,6 +155,7 @@ public final class UrlFetcher implements BatchFunction.Worker {
     }
 
     ImageException drop(String url, FetchFailure failure) {
+      count(this, -1);
       Uncheck.get(() -> Files.deleteIfExists(file));
       return new ImageException(
           "%s, for '%s'".formatted(failure.getMessage(), Link.withoutCredentials(url)));

@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.ssl.SSLContexts;
@@ -102,6 +103,29 @@ class DownloaderTest {
   }
 
   @Test
+  void aHostThatAsksForAPauseGetsIt() {
+    retries = 1;
+    AtomicInteger refused = new AtomicInteger();
+    AtomicLong opens = new AtomicLong();
+    Page limited =
+        (exchange, visit) -> {
+          opens.compareAndSet(0, System.currentTimeMillis() + 1000);
+          boolean isEarly = System.currentTimeMillis() < opens.get();
+          refused.addAndGet(isEarly ? 1 : 0);
+          (isEarly ? reply(429, NOTHING, "Retry-After", "1") : OK).serve(exchange, visit);
+        };
+    assertThat(all(20, site.page("/a", limited))).containsOnly("ok");
+    assertThat(refused).hasValueBetween(1, 2);
+  }
+
+  @Test
+  void aReplyWithThousandsOfCodingsIsRefused() {
+    String codings = "gzip,".repeat(6000);
+    assertThat(get(site.page("/a", reply(200, bytes("ok"), "Content-Encoding", codings))))
+        .contains("too many times");
+  }
+
+  @Test
   void theDeadlineEndsWhatTricklesInTheBodyTheRedirectsOrTheHandshake() throws Exception {
     deadline = Duration.ofSeconds(1);
     Page drops =
@@ -120,7 +144,7 @@ class DownloaderTest {
         };
     assertThat(get(site.page("/drops", drops))).startsWith("timeout");
     assertThat(get(site.page("/circle", circle))).startsWith("timeout");
-    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getAllByName("127.0.0.1")[0])) {
       CompletableFuture<String> result = start("https://127.0.0.1:" + listener.getLocalPort());
       try (Socket socket = listener.accept()) {
         socket.getOutputStream().write(new byte[] {22, 3, 3, 16, 0});

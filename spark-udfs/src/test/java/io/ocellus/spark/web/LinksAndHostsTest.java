@@ -70,7 +70,7 @@ class LinksAndHostsTest {
       assertThat(Link.withoutCredentials("http://" + user + "a.test:8/b.jpg"))
           .isEqualTo("http://a.test:8/b.jpg");
     }
-    assertThat(Link.withoutCredentials("u:secret@a.test/b")).isEqualTo("a.test/b");
+    assertThat(Link.withoutCredentials("https:/u:12#secret@a.test/b")).isEqualTo("a.test/b");
     assertThat(Link.withoutCredentials("http://u:p@a.test:8/b@2x.png"))
         .isEqualTo("http://a.test:8/b@2x.png");
     assertThat(Link.withoutCredentials("http://a.test:8/b@2x.png"))
@@ -88,6 +88,6 @@ class LinksAndHostsTest {
             () ->
                 new Proxies(Map.of("all_proxy", "socks5://u:secret@proxy.test"))
                     .of(new HttpHost("a.test")))
-        .hasMessageContaining("'socks5://proxy.test' cannot be used");
+        .hasMessageContaining("'proxy.test' cannot be used");
   }
 }
