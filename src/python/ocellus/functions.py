@@ -376,6 +376,19 @@ def reconstruct(pyramid: ColumnOrName) -> Column:
     return call_function("img_reconstruct", column(pyramid))
 
 
+def bucket(img: ColumnOrName, sizes: Numbers, method: str = "area") -> Column:
+    """As `img_cover`, to the one of `sizes` that is nearest to the image in aspect, and so cuts
+    off the least. Each size is `array(width, height)`. Of equally near ones, the first is
+    taken.
+
+    img: an image, or a file's bytes
+    sizes: an array of rows of numbers
+    method: a constant: 'linear', 'nearest', 'area', 'lanczos', 'cubic', 'pil_nearest',
+        'pil_bilinear', 'pil_bicubic' or 'pil_lanczos'
+    """
+    return call_function("img_bucket", column(img), column(sizes), constant(method))
+
+
 def center_crop(
     img: ColumnOrName,
     width: Number,
@@ -396,6 +409,31 @@ def center_crop(
         column(width),
         column(height),
         constant(rounding),
+    )
+
+
+def cover(
+    img: ColumnOrName,
+    width: Number,
+    height: Number,
+    method: str = "area",
+) -> Column:
+    """Fills a box and keeps the aspect: `img_resize` to the smallest size that covers the box,
+    and then `img_center_crop`. The side that overhangs is rounded half up. A small image is
+    enlarged.
+
+    img: an image, or a file's bytes
+    width: a whole number from 1 to 16777216
+    height: a whole number from 1 to 16777216
+    method: a constant: 'linear', 'nearest', 'area', 'lanczos', 'cubic', 'pil_nearest',
+        'pil_bilinear', 'pil_bicubic' or 'pil_lanczos'
+    """
+    return call_function(
+        "img_cover",
+        column(img),
+        column(width),
+        column(height),
+        constant(method),
     )
 
 
@@ -934,8 +972,10 @@ def sharpness(img: ColumnOrName) -> Column:
 
 
 def stats(img: ColumnOrName) -> Column:
-    """`struct<min, max, mean, stddev, nonzero>` over all samples of all channels of any depth.
-    The deviation is that of the population. f32 is summed on the host.
+    """`struct<min, max, mean, stddev, nonzero, channels>` of any depth. The first five are over
+    all samples of all channels. `channels` is an array with the same five for each channel,
+    so blue comes first in BGR; a picture of one colour has a `stddev` of 0 in each. The
+    deviation is that of the population. f32 is summed on the host.
 
     img: an image, or a file's bytes
     """

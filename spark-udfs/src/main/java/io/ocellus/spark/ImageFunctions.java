@@ -273,6 +273,22 @@ public final class ImageFunctions {
     return call_function("img_reconstruct", pyramid);
   }
 
+  public static Column img_bucket(Column img, Column sizes) {
+    return call_function("img_bucket", img, sizes);
+  }
+
+  public static Column img_bucket(Column img, double[][] sizes) {
+    return call_function("img_bucket", img, lit(sizes));
+  }
+
+  public static Column img_bucket(Column img, Column sizes, String method) {
+    return call_function("img_bucket", img, sizes, lit(method));
+  }
+
+  public static Column img_bucket(Column img, double[][] sizes, String method) {
+    return call_function("img_bucket", img, lit(sizes), lit(method));
+  }
+
   public static Column img_center_crop(Column img, Column width, Column height) {
     return call_function("img_center_crop", img, width, height);
   }
@@ -287,6 +303,22 @@ public final class ImageFunctions {
 
   public static Column img_center_crop(Column img, int width, int height, String rounding) {
     return call_function("img_center_crop", img, lit(width), lit(height), lit(rounding));
+  }
+
+  public static Column img_cover(Column img, Column width, Column height) {
+    return call_function("img_cover", img, width, height);
+  }
+
+  public static Column img_cover(Column img, int width, int height) {
+    return call_function("img_cover", img, lit(width), lit(height));
+  }
+
+  public static Column img_cover(Column img, Column width, Column height, String method) {
+    return call_function("img_cover", img, width, height, lit(method));
+  }
+
+  public static Column img_cover(Column img, int width, int height, String method) {
+    return call_function("img_cover", img, lit(width), lit(height), lit(method));
   }
 
   public static Column img_crop(Column img, Column x, Column y, Column width, Column height) {

@@ -36,7 +36,7 @@ class FunctionsTest {
       hex(img_pyr_down(FIVE).data)                                         | 367151
       img_pyr_down(FIVE).origin                                            | here
       hex(img_canny(FIVE, 100, 600.5BD).data)                              | 00FF00FF00
-      img_stats(FIVE)                                                      | {10.0, 200.0, 76.0, 67.4091, 5}
+      img_stats(FIVE)                                                      | {10.0, 200.0, 76.0, 67.4091, 5, [{10.0, 200.0, 76.0, 67.4091, 5}]}
       transform(img_gaussian_pyramid(FIVE, 5), level -> level.width)       | [5, 3, 2, 1, 1]
       get(img_gaussian_pyramid(FIVE, 2), 2)                                |
       hex(img_decode(img_encode(FIVE), 'UNCHANGED').data)                  | 0A32C85A1E
@@ -51,7 +51,15 @@ class FunctionsTest {
       img_to_tensor(img_concat_depth(FIVE, img_flip(FIVE, 'both'), FIVE), 0, 1 / 255, 'hwc').data[1] | 30.0
       img_to_tensor(content).data[0] * 255 - conv(hex(substr(img_decode(content).data, 3, 1)), 16, 10) BETWEEN -0.01 AND 0.01 | true
       img_sharpness(FIVE)                                                  | 20200.0
-      img_stats(img_convert(FIVE, 'f32', 0.5))                             | {5.0, 100.0, 38.0, 33.7045, 5}
+      img_stats(img_convert(FIVE, 'f32', 0.5))                             | {5.0, 100.0, 38.0, 33.7045, 5, [{5.0, 100.0, 38.0, 33.7045, 5}]}
+      img_stats(img_concat_depth(FIVE, img_lut(FIVE, array_repeat(9, 256)))).channels.stddev | [67.4091, 0.0]
+      hex(img_cover(FIVE, 3, 1).data)                                      | 32C85A
+      img_bucket(content, array(array(4, 4), array(6, 4), array(9, 6))).width | 6
+      img_bucket(content, array(array(1, 1), array(2, 1), array(3, id + 1))).width | 3
+      img_bucket(img_crop(content, 0, 0, 140, 100), array(array(1, 1), array(200, 100))).width | 1
+      img_bucket(img_crop(content, 0, 0, 126, 100), array(array(2, 2), array(8, 5))).width | 2
+      img_error(img_bucket(content, array(array(9, 6), array(id - 1, 9))))  | img_bucket needs its width to be a whole number from 1 to 16777216, but it is 0
+      img_error(img_cover(FIVE, 1, 16000000))                              | img_cover needs its resulting width to be a whole number from 1 to 16777216, but it is 8.0E7
       img_histogram(FIVE)[0][200]                                          | 1
       bit_count(img_phash(content) ^ img_phash(img_pyr_down(content))) < 4 | true
       hex(img_reconstruct(slice(img_laplacian_pyramid(FIVE, 3), 1, 3)).data) | 0A32C85A1E
@@ -154,6 +162,9 @@ class FunctionsTest {
           img_warp_affine(content, array(1, 2), 9, 9) | img_warp_affine needs a matrix of 6 numbers, but got 2
           img_filter(content, array(1, 2))  | must be an array of rows of numbers
           img_filter(content, array(array(1, 2), array(3))) | whose rows are of one length
+          img_bucket(content, array(8, 8))  | must be an array of rows of numbers
+          img_bucket(content, array(array(8, 8, 8))) | one or more array(width, height)
+          img_bucket(content, array(array(8, 8), array(8, 0.5))) | img_bucket needs its height to be a whole number
           img_lut(content, sequence(1, 256)) | to be a whole number from 0 to 255, but it is 256
           img_combine(content, content, 'add', 2) | takes a scale only to multiply or divide
           img_hough_lines(content, 9, 0)    | must be a constant: a number from 0.1 to 100

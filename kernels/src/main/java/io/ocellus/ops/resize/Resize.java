@@ -26,7 +26,7 @@ import java.util.function.IntUnaryOperator;
 
 /** Changes an image's size. Its numbers are those of its {@link Sizing}. */
 public record Resize(String function, Method method, Sizing sizing) implements Separable, Gather {
-  private static final Parameter METHOD =
+  static final Parameter METHOD =
       word(
           "method",
           "linear",
@@ -165,7 +165,7 @@ public record Resize(String function, Method method, Sizing sizing) implements S
         : new Axis(source, target)::nearest;
   }
 
-  private static Resize resize(Arguments call, Sizing sizing) {
+  static Resize resize(Arguments call, Sizing sizing) {
     return new Resize(call.function().name(), call.choice("method", Method.class), sizing);
   }
 

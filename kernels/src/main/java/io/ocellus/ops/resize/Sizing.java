@@ -3,14 +3,22 @@ package io.ocellus.ops.resize;
 import io.ocellus.image.Require;
 import io.ocellus.image.Shape;
 
-/** How a resize's numbers give its output's size. They are a width and a height, or one side. */
+/**
+ * How a resize's numbers give its output's size. They are a width and a height, one side, or {@link
+ * Buckets}.
+ */
 public enum Sizing {
   EXACT,
   SHORTER,
   WITHIN_BOX,
-  FILL_BOX;
+  FILL_BOX,
+  COVER_BOX,
+  COVER_BUCKET;
 
   Shape apply(String function, Shape input, double[] numbers) {
+    if (this == COVER_BUCKET) {
+      return COVER_BOX.apply(function, input, Buckets.of(numbers).nearest(input));
+    }
     long width = input.width();
     long height = input.height();
     if (this == SHORTER) {
@@ -30,13 +38,16 @@ public enum Sizing {
     if (this == WITHIN_BOX && width <= across && height <= down) {
       return input;
     }
-    return width * down >= height * across
-        ? input.withSize(across, rounded(height * across, width))
-        : input.withSize(rounded(width * down, height), down);
+    boolean isWider = width * down >= height * across;
+    boolean takesWidth = this == COVER_BOX ? !isWider : isWider;
+    return takesWidth
+        ? input.withSize(
+            across, side(function, "resulting height", rounded(height * across, width)))
+        : input.withSize(side(function, "resulting width", rounded(width * down, height)), down);
   }
 
-  private static int rounded(long dividend, long divisor) {
-    return (int) Math.max(1, (2 * dividend + divisor) / (2 * divisor));
+  private static double rounded(long dividend, long divisor) {
+    return (double) Math.max(1, (2 * dividend + divisor) / (2 * divisor));
   }
 
   private static int side(String function, String name, double value) {

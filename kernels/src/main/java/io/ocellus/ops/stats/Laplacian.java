@@ -51,7 +51,7 @@ public record Laplacian() implements Operator {
 
     @Override
     public Double read(Image tallies) {
-      Tally total = Tally.of(tallies);
+      Tally total = Tally.of(tallies, 0, 1);
       return total.spread() / total.count / total.count;
     }
   }

@@ -1,10 +1,5 @@
 package io.ocellus.ops.stats;
 
-import static io.ocellus.function.Parameter.image;
-
-import io.ocellus.function.Family;
-import io.ocellus.function.FunctionSpec;
-import io.ocellus.function.Symbol;
 import io.ocellus.graph.ValueOperator;
 import io.ocellus.image.Bytes;
 import io.ocellus.image.Depth;
@@ -18,31 +13,19 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
- * Statistics over all samples of all channels.
+ * Statistics over all samples of an image, or of one of its channels.
  *
  * @param stddev of the population
  */
 public record Stats(double min, double max, double mean, double stddev, long nonzero)
     implements Composite {
-  private static final Type TYPE =
+  static final Type.Struct TYPE =
       new Type.Struct(
           new Type.Field("min", Type.Scalar.DOUBLE),
           new Type.Field("max", Type.Scalar.DOUBLE),
           new Type.Field("mean", Type.Scalar.DOUBLE),
           new Type.Field("stddev", Type.Scalar.DOUBLE),
           new Type.Field("nonzero", Type.Scalar.LONG));
-
-  public static final FunctionSpec IMG_STATS =
-      FunctionSpec.of(Family.MEASURES, "img_stats", image())
-          .summary(
-              "`struct<min, max, mean, stddev, nonzero>` over all samples of all channels of"
-                  + " any depth. The deviation is that of the population. f32 is summed on the host.")
-          .example("img_stats(img_canny(content, 100, 200)).nonzero")
-          .timedAs("img_stats(bgr)")
-          .gives(
-              TYPE,
-              call ->
-                  new Symbol.Reading(new FromTallies(), call.apply(new Tallies(), call.image())));
 
   /** Reads the output of {@link Tallies}. The sums are exact, so every device gives the same. */
   public record FromTallies() implements ValueOperator {
@@ -53,16 +36,7 @@ public record Stats(double min, double max, double mean, double stddev, long non
 
     @Override
     public Stats read(Image tallies) {
-      if (tallies.shape().depth() == Depth.F32) {
-        return ofFloats(tallies.data());
-      }
-      Tally total = Tally.of(tallies);
-      return new Stats(
-          (double) total.min,
-          (double) total.max,
-          (double) total.sum / total.count,
-          Math.sqrt(total.spread()) / total.count,
-          total.nonzero);
+      return of(tallies, 0, 1);
     }
   }
 
@@ -71,11 +45,27 @@ public record Stats(double min, double max, double mean, double stddev, long non
     return List.of(min, max, mean, stddev, nonzero);
   }
 
-  private static Stats ofFloats(byte[] data) {
+  /** Of the channels first, first + step and so on, where the step divides their number. */
+  static Stats of(Image tallies, int first, int step) {
+    if (tallies.shape().depth() == Depth.F32) {
+      return ofFloats(tallies.data(), first, step);
+    }
+    Tally total = Tally.of(tallies, first, step);
+    return new Stats(
+        (double) total.min,
+        (double) total.max,
+        (double) total.sum / total.count,
+        Math.sqrt(total.spread()) / total.count,
+        total.nonzero);
+  }
+
+  private static Stats ofFloats(byte[] data, int first, int step) {
     Supplier<DoubleStream> samples =
         () ->
-            IntStream.range(0, data.length / Float.BYTES)
-                .mapToDouble(i -> Float.intBitsToFloat(Bytes.getInt(data, i * Float.BYTES)));
+            IntStream.range(0, data.length / Float.BYTES / step)
+                .mapToDouble(
+                    i ->
+                        Float.intBitsToFloat(Bytes.getInt(data, (first + i * step) * Float.BYTES)));
     DoubleSummaryStatistics all = samples.get().summaryStatistics();
     double mean = all.getAverage();
     double variance = samples.get().map(v -> (v - mean) * (v - mean)).sum() / all.getCount();

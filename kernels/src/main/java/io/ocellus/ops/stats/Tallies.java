@@ -13,15 +13,20 @@ import io.ocellus.image.Samples;
 import io.ocellus.image.Shape;
 import io.ocellus.ops.geometry.Flip;
 import io.ocellus.runtime.ProgramSource;
+import java.util.Arrays;
 import java.util.List;
 
 /**
- * Reduces each band of an image's lines to one {@link Tally}, which is a line of the output. Floats
- * pass through to the host, since only one order of adding them gives the same sum everywhere.
+ * Reduces each band of an image's lines to a line of the output, with a {@link Tally} for each
+ * channel. Floats pass through to the host, since only one order of adding them gives the same sum
+ * everywhere.
  */
 public record Tallies() implements Operator {
   private static final Operator COPY = new Flip(false, false);
+
+  /** Of one channel, which is a work-group's share. */
   private static final int BAND_BYTES = 1 << 15;
+
   private static final ProgramSource PROGRAM = DeviceKernel.program(Tallies.class, "tallies.cl");
 
   @Override
@@ -31,7 +36,10 @@ public record Tallies() implements Operator {
       return input;
     }
     return new Shape(
-        1, (int) Recorder.parts(input.height(), bandLines(input)), Tally.BYTES, Depth.U8);
+        input.channels(),
+        (int) Recorder.parts(input.height(), bandLines(input)),
+        Tally.BYTES,
+        Depth.U8);
   }
 
   @Override
@@ -44,7 +52,9 @@ public record Tallies() implements Operator {
     ProgramSource program = PROGRAM.define("SAMPLE", DeviceKernel.sampleType(input.depth()));
     recorder.launch(
         new DeviceKernel(program, input.depth() == Depth.BIT ? "tally_mask" : "tally_samples", 128),
-        Work.of(output.shape().height(), Math.max(BAND_BYTES, input.rowBytes())),
+        Work.of(
+            (long) output.shape().height() * input.channels(),
+            Math.max(BAND_BYTES, input.rowBytes())),
         inputs.get(0),
         output,
         input.channels(),
@@ -62,11 +72,15 @@ public record Tallies() implements Operator {
     for (int band = 0; band < output.shape().height(); band++) {
       int top = band * lines;
       int bottom = Math.min(top + lines, input.shape().height());
-      Tally tally =
-          input.shape().depth() == Depth.BIT
-              ? ofMask(input, top, bottom)
-              : ofSamples(input, top, bottom);
-      tally.store(output.data(), band * Tally.BYTES);
+      Tally[] tallies =
+          switch (input.shape().depth()) {
+            case BIT -> new Tally[] {ofMask(input, top, bottom)};
+            case U8 -> ofBytes(input, top, bottom);
+            default -> ofSamples(input, top, bottom);
+          };
+      for (int channel = 0; channel < tallies.length; channel++) {
+        tallies[channel].store(output.data(), (band * tallies.length + channel) * Tally.BYTES);
+      }
     }
   }
 
@@ -75,8 +89,13 @@ public record Tallies() implements Operator {
     return Accepts.EITHER;
   }
 
+  /** Of the image that gave an output of this shape. */
+  static int channels(Shape output) {
+    return output.depth() == Depth.F32 ? output.channels() : output.width();
+  }
+
   private static int bandLines(Shape shape) {
-    return Math.max(1, BAND_BYTES / shape.rowBytes());
+    return Math.max(1, BAND_BYTES / (shape.rowBytes() / shape.channels()));
   }
 
   private static Tally ofMask(Image mask, int top, int bottom) {
@@ -91,28 +110,44 @@ public record Tallies() implements Operator {
     return tally;
   }
 
-  private static Tally ofSamples(Image image, int top, int bottom) {
-    Tally tally = new Tally();
-    if (image.shape().depth() == Depth.U8) {
-      int[] counts = new int[256];
-      byte[] data = image.data();
-      for (int at = top * image.shape().rowBytes(), end = bottom * image.shape().rowBytes();
-          at < end;
-          at++) {
+  private static Tally[] ofBytes(Image image, int top, int bottom) {
+    Tally[] tallies = new Tally[image.shape().channels()];
+    int stride = image.shape().rowBytes();
+    for (int channel = 0; channel < tallies.length; channel++) {
+      int[] counts = levels(image.data(), top * stride + channel, bottom * stride, tallies.length);
+      tallies[channel] = new Tally();
+      for (int level = 0; level < counts.length; level++) {
+        tallies[channel].add(level, counts[level]);
+      }
+    }
+    return tallies;
+  }
+
+  /** The JIT unrolls a loop, and drops its bounds checks, only if its step is a constant. */
+  private static int[] levels(byte[] data, int start, int end, int step) {
+    int[] counts = new int[256];
+    if (step == 1) {
+      for (int at = start; at < end; at++) {
         counts[data[at] & 0xff]++;
       }
-      for (int level = 0; level < counts.length; level++) {
-        tally.add(level, counts[level]);
+    } else {
+      for (int at = start; at < end; at += step) {
+        counts[data[at] & 0xff]++;
       }
-      return tally;
     }
+    return counts;
+  }
+
+  private static Tally[] ofSamples(Image image, int top, int bottom) {
+    Tally[] tallies = new Tally[image.shape().channels()];
+    Arrays.setAll(tallies, channel -> new Tally());
     int[] line = new int[image.shape().lineSamples()];
     for (int y = top; y < bottom; y++) {
       Samples.read(image, y, line, 0);
-      for (int sample : line) {
-        tally.add(sample, 1);
+      for (int channel = 0; channel < tallies.length; channel++) {
+        tallies[channel].addEach(line, channel, tallies.length);
       }
     }
-    return tally;
+    return tallies;
   }
 }

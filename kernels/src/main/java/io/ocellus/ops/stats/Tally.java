@@ -15,9 +15,10 @@ final class Tally {
   long nonzero;
   long count;
 
-  static Tally of(Image tallies) {
+  /** The sum of the stored tallies first, first + step and so on. */
+  static Tally of(Image tallies, int first, int step) {
     Tally total = new Tally();
-    for (int at = 0; at < tallies.data().length; at += BYTES) {
+    for (int at = first * BYTES; at < tallies.data().length; at += step * BYTES) {
       total.merge(tallies.data(), at);
     }
     return total;
@@ -39,6 +40,12 @@ final class Tally {
       squares += sample * times * sample;
       nonzero += times * ((sample | -sample) >>> 31);
       count += times;
+    }
+  }
+
+  void addEach(int[] samples, int first, int step) {
+    for (int at = first; at < samples.length; at += step) {
+      add(samples[at], 1);
     }
   }
 

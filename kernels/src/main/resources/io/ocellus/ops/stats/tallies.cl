@@ -1,4 +1,4 @@
-// A work-group reduces one band of lines to a Tally.
+// A work-group reduces one channel of one band of lines to a Tally.
 
 typedef struct {
   long min, max, sum, squares, nonzero, count;
@@ -17,11 +17,12 @@ HELPER Tally merged(Tally a, Tally b) {
 KERNEL(tally_samples) {
   local Tally tallies[GROUP_SIZE];
   FIND_ROW(Band);
-  const int top = group * row.band_lines, lines = min(row.band_lines, row.source.height - top);
-  const int across = row.source.width * row.channels;
+  const int band = group / row.channels, channel = group % row.channels;
+  const int top = band * row.band_lines, lines = min(row.band_lines, row.source.height - top);
+  const int across = row.source.width;
   Tally own = {LONG_MAX, LONG_MIN, 0, 0, 0, 0};
   FOR_EACH(i, lines * across) {
-    const long sample = LINE(SAMPLE, row.source, top + i / across)[i % across];
+    const long sample = LINE(SAMPLE, row.source, top + i / across)[i % across * row.channels + channel];
     own = merged(own, (Tally){sample, sample, sample, sample * sample, sample != 0, 1});
   }
   tallies[ITEM] = own;
@@ -29,7 +30,7 @@ KERNEL(tally_samples) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ITEM < step) tallies[ITEM] = merged(tallies[ITEM], tallies[ITEM + step]);
   }
-  if (ITEM == 0) *LINE(Tally, row.tallies, group) = tallies[0];
+  if (ITEM == 0) LINE(Tally, row.tallies, band)[channel] = tallies[0];
 }
 
 KERNEL(tally_mask) {

@@ -15,6 +15,7 @@ import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ final class MeasureCases extends Cases {
 
   MeasureCases() {
     add("img_stats(img)", 1, Depth.U8, NONE, (image, n) -> stats(image));
+    add("img_stats(img)", 3, Depth.U8, NONE, (image, n) -> stats(image))
+        .alsoOn(random -> Pictures.noise(random, new Shape(301, 250, 3, Depth.U8)));
     add("img_stats(img)", 3, Depth.U16, NONE, (image, n) -> stats(image));
     add("img_stats(img)", 2, Depth.S16, NONE, (image, n) -> stats(image));
     add("img_stats(img_convert(img, 'f32'))", 2, Depth.S16, NONE, (image, n) -> stats(image));
@@ -56,6 +59,21 @@ final class MeasureCases extends Cases {
 
   private static Map<String, Object> stats(Image image) {
     int[] samples = samples(image);
+    int count = image.shape().channels();
+    List<Map<String, Object>> channels = new ArrayList<>();
+    for (int channel = 0; channel < count; channel++) {
+      channels.add(
+          stats(
+              IntStream.iterate(channel, i -> i < samples.length, i -> i + count)
+                  .map(i -> samples[i])
+                  .toArray()));
+    }
+    Map<String, Object> fields = new HashMap<>(stats(samples));
+    fields.put("channels", channels);
+    return fields;
+  }
+
+  private static Map<String, Object> stats(int[] samples) {
     IntSummaryStatistics plain = Arrays.stream(samples).summaryStatistics();
     return Map.of(
         "min",

@@ -35,6 +35,7 @@ class RecipesTest {
   @Test
   void theSimpleOnesGiveTheirRows() throws IOException {
     assertThat(run("Several results", photos())).hasSize(4);
+    assertThat(run("Drop blank", photos())).hasSize(4);
     assertThat(run("Tensors", photos())).hasSize(4);
     assertThat(run("Tiles", photos())).hasSize(4 + 4 + 6 + 6);
     // That table holds five copies of each photo.
@@ -53,8 +54,8 @@ class RecipesTest {
           OpenCv.apply(
               photo(row),
               (in, out) -> {
-                int across = Math.max(width, in.cols() * height / in.rows());
-                int down = Math.max(height, in.rows() * width / in.cols());
+                int across = Math.max(width, Math.round((float) in.cols() * height / in.rows()));
+                int down = Math.max(height, Math.round((float) in.rows() * width / in.cols()));
                 resize(in, in, new Size(across, down), 0, 0, INTER_AREA);
                 in.apply(new Rect((across - width) / 2, (down - height) / 2, width, height))
                     .copyTo(out);

@@ -25,6 +25,10 @@ final class ResizeCases extends Cases {
                 1 + random.nextInt(shape.height() * 3 / 2 + 2)
               };
 
+  /** Small, since a thin image grows far beyond its box. */
+  private static final Numbers BOX =
+      (shape, random) -> new double[] {1 + random.nextInt(12), 1 + random.nextInt(12)};
+
   ResizeCases() {
     for (String method : METHODS) {
       String sql = "img_resize(img, n[0], n[1], '%s')".formatted(method);
@@ -74,6 +78,31 @@ final class ResizeCases extends Cases {
                 INTER_AREA);
           });
     }
+    add(
+        "img_cover(img, n[0], n[1])",
+        3,
+        Depth.U8,
+        BOX,
+        (in, out, n) -> cover(in, out, n[0], n[1], INTER_AREA));
+    add(
+        "img_cover(img, n[0], n[1], 'linear')",
+        1,
+        Depth.U16,
+        BOX,
+        (in, out, n) -> cover(in, out, n[0], n[1], INTER_LINEAR));
+    add(
+        "img_bucket(img, array(array(n[0], n[1]), array(9, 4), array(4, 9), array(18, 8)))",
+        3,
+        Depth.U8,
+        BOX,
+        (in, out, n) -> {
+          double[][] sizes = {n, {9, 4}, {4, 9}, {18, 8}};
+          double[] best = n;
+          for (double[] size : sizes) {
+            best = miss(in, size) < miss(in, best) - 1e-12 ? size : best;
+          }
+          cover(in, out, best[0], best[1], INTER_AREA);
+        });
     // test_pillow.py holds these to Pillow.
     for (String method : List.of("nearest", "lanczos")) {
       add(
@@ -84,6 +113,20 @@ final class ResizeCases extends Cases {
               (image, n) -> Values.AS_FIRST_DEVICE)
           .alsoOn(random -> Pictures.noise(random, new Shape(2, 900, 4, Depth.U8)));
     }
+  }
+
+  private static void cover(Mat in, Mat out, double width, double height, int method) {
+    double scale = Math.max(width / in.cols(), height / in.rows());
+    try (Mat whole = new Mat()) {
+      resize(in, whole, new Size(side(in.cols() * scale), side(in.rows() * scale)), 0, 0, method);
+      int left = (whole.cols() - (int) width) / 2;
+      int top = (whole.rows() - (int) height) / 2;
+      whole.apply(new Rect(left, top, (int) width, (int) height)).copyTo(out);
+    }
+  }
+
+  private static double miss(Mat image, double[] size) {
+    return Math.abs(Math.log((double) image.cols() / image.rows()) - Math.log(size[0] / size[1]));
   }
 
   private static int side(double exact) {
