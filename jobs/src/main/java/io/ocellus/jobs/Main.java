@@ -49,6 +49,7 @@ public final class Main {
     return commandLine(
         new CannyCommand(),
         new PyramidCommand(),
+        new ResizeCommand(),
         new RunCommand(),
         new DevicesCommand(),
         new TuneCommand(),

@@ -4,8 +4,10 @@ import static io.ocellus.jobs.Edges.CAT_EDGES;
 import static io.ocellus.jobs.Edges.digest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import javax.imageio.ImageIO;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.spark.sql.Dataset;
@@ -41,6 +43,32 @@ class CommandsTest extends CommandFixture {
                 .first()
                 .getList(0))
         .containsExactly(451, 226, 113, 57);
+  }
+
+  @Test
+  void thumbnailsFitTheirBoxAsABrowserShowsThem() throws IOException {
+    // Transparent black.
+    ImageIO.write(
+        new BufferedImage(5, 4, BufferedImage.TYPE_INT_ARGB),
+        "png",
+        in.resolve("clear.png").toFile());
+    assertThat(ocellus("resize", in, out, "--size", "90x40").out()).startsWith("2 outputs");
+    assertThat(out.resolve("cat.jpg.png"))
+        .hasBinaryContent(
+            photo()
+                .selectExpr("img_encode(img_resize(img_decode(content, 'srgb'), 60, 40, 'area'))")
+                .first()
+                .getAs(0));
+    BufferedImage clear = ImageIO.read(out.resolve("clear.png.png").toFile());
+    assertThat(List.of(clear.getWidth(), clear.getRGB(0, 0))).containsExactly(5, 0xffffffff);
+
+    ocellus("resize", in, out, "--size", 90, "--format", "jpeg", "--quality", 80, "--overwrite");
+    assertThat(ImageIO.read(out.resolve("cat.jpg.jpg").toFile()).getWidth()).isEqualTo(90);
+    for (String size : List.of("0", "9x", "9x0", "99999999999")) {
+      assertRefused(
+          "--size is '%s'".formatted(size), "resize", in, out, "--overwrite", "--size", size);
+    }
+    assertThat(out.resolve("cat.jpg.jpg")).exists();
   }
 
   @Test
