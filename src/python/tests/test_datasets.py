@@ -6,8 +6,11 @@ import os
 
 import numpy as np
 import pytest
+import webdataset
 from conftest import SAMPLES
 from PIL import Image
+
+from ocellus import functions as F
 
 os.environ.update(HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1")
 
@@ -124,3 +127,23 @@ def test_a_part_with_no_rows_is_no_obstacle(spark, tmp_path):
     assert len(list(out.glob("*.parquet"))) == 2
     (row,) = load(tmp_path, str(out))
     assert [level.width for level in row["pyramid"]] == [451, 226]
+
+
+def test_buckets_are_read_one_by_one_or_together(spark, tmp_path):
+    out = tmp_path / "out"
+    photos = spark.read.format("ocellus").option("pathGlobFilter", "*.jpg").load(str(SAMPLES))
+    cut = photos.select("key", F.bucket("content", [[32, 32], [48, 32]]).alias("jpg"))
+    rows = cut.selectExpr("*", "concat(jpg.width, '/', jpg.height) AS bucket")
+    writer = rows.write.format("ocellus").option("format", "tar").option("quality", 80)
+    writer.partitionBy("bucket").save(str(out))
+
+    sizes = []
+    for width in [32, 48]:
+        shards = [str(shard) for shard in out.glob(f"bucket={width}%2F32/*.tar")]
+        samples = list(webdataset.WebDataset(shards, shardshuffle=False).decode("pil"))
+        assert {sample["jpg"].size for sample in samples} == {(width, 32)}
+        sizes += [(width, 32)] * len(samples)
+    assert len(sizes) == photos.count()
+    loaded = load(tmp_path, "webdataset", data_files=str(out / "*/*.tar"))
+    assert set(loaded.column_names) == {"__key__", "__url__", "jpg"}
+    assert sorted(row["jpg"].size for row in loaded) == sizes

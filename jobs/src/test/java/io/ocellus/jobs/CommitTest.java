@@ -143,6 +143,55 @@ class CommitTest extends CommandFixture {
     }
   }
 
+  @OnStores
+  void aTaskThatIsRunAgainLeavesNoShardInTheFoldersOfItsFirstAttempt(Store.Kind kind)
+      throws Exception {
+    store = Store.of(kind, SPARK);
+    String output = store.place();
+    // The key 5 is bad only once it is written, which is after the first shards.
+    spark
+        .sql(
+            """
+            SELECT if(id = 5 AND attempt = 0, '..', string(id)) AS key, attempt, 'x' AS txt
+            FROM (SELECT id, int(reflect('%s', 'attempt')) AS attempt FROM range(0, 6, 1, 1))"""
+                .formatted(Intruder.class.getName()))
+        .write()
+        .format("ocellus")
+        .option("format", "tar")
+        .option("shardSize", 2)
+        .partitionBy("attempt")
+        .save(output);
+    assertThat(Samples.rows(store, output)).hasSize(7).doesNotHaveDuplicates();
+  }
+
+  @OnStores
+  void partitionsAreResumedByTheFilesThatAreThere(Store.Kind kind) throws Exception {
+    store = Store.of(kind, SPARK);
+    for (String format : FORMATS) {
+      String output = store.place();
+      DataFrameWriter<Row> writer =
+          spark
+              .sql(
+                  "SELECT id AS key, concat('a /', id % 2) AS v, 'x' AS txt FROM range(0, 6, 1, 1)")
+              .write()
+              .format("ocellus")
+              .option("format", format)
+              .option("resume", true)
+              .partitionBy("v");
+      writer.save(output);
+      List<String> rows = Samples.rows(store, output);
+      assertThat(rows).hasSize(7);
+      store.delete(output + "/v=a %2F1");
+      assertThat(Samples.rows(store, output)).hasSize(4);
+      if (format.equals("tar")) {
+        // The keys must then come from the shards.
+        store.delete(output + "/_ocellus");
+      }
+      writer.save(output);
+      assertThat(Samples.rows(store, output)).isEqualTo(rows);
+    }
+  }
+
   @Test
   void aWriterWhoComesAndGoesWhileAnOverwriteDeletesIsDeletedWhole() throws Exception {
     store = Store.of(Store.Kind.S3, SPARK);

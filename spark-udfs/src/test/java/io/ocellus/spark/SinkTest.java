@@ -59,6 +59,21 @@ class SinkTest {
   }
 
   @Test
+  void qualityIsThatOfImgEncodeAndHoldsForAResume() throws IOException {
+    String rows = "SELECT 'a' AS key, img_resize(content, 40, 30) AS jpg FROM photos WHERE id = 1";
+    writer("png", rows).option("quality", 40).save();
+    assertThat(out.resolve("a.jpg"))
+        .hasBinaryContent(
+            spark.sql(rows).selectExpr("img_encode(jpg, 'jpeg', 40)").first().getAs(0));
+    assertThatThrownBy(() -> writer("png", rows).option("resume", true).save())
+        .hasMessageContaining("at quality 40");
+    for (String bad : List.of("0", "101", "0.9", "high")) {
+      assertThatThrownBy(() -> writer("png", rows).option("quality", bad).save())
+          .hasMessageContaining("quality is '%s', but must be a whole number from 1 to 100", bad);
+    }
+  }
+
+  @Test
   void anOverwriteLeavesNothingOfTheOldFiles() throws IOException {
     String rows = "SELECT concat(id %% 3, '/', id) AS key, string(-id) AS txt FROM range(%d, 9)";
     writer("png", rows.formatted(0)).save();

@@ -81,6 +81,24 @@ class StreamTest {
   }
 
   @Test
+  void eachBatchAddsShardsToTheFoldersOfItsValues() throws Exception {
+    putNamed(work, "in/a1.jpg", "in/a2.jpg");
+    writer(
+            reader().option("maxFilesPerTrigger", 1),
+            "key",
+            "content AS raw",
+            "left(key, 1) AS letter")
+        .option("format", "tar")
+        .partitionBy("letter")
+        .trigger(Trigger.AvailableNow())
+        .start()
+        .awaitTermination();
+    assertThat(files(work.resolve("out")))
+        .containsExactly(
+            "_SUCCESS", "letter=a/part-000-00000-000.tar", "letter=a/part-001-00000-000.tar");
+  }
+
+  @Test
   void aRunningStreamComputesImagesAndTellsOfBadFiles() throws Exception {
     Files.createDirectory(work.resolve("in"));
     // Spark 3.5 gives a stream no hidden columns.
@@ -220,11 +238,13 @@ class StreamTest {
   }
 
   @Test
-  void theSinkRefusesWhatItCannotDo() {
+  void theSinkRefusesWhatItCannotDo() throws Exception {
     assertThatThrownBy(() -> writer(reader(), "key", "content").outputMode("update").start())
         .hasMessageContaining("can only append");
-    assertThatThrownBy(() -> writer(reader(), "key", "content").partitionBy("key").start())
-        .hasMessageContaining("takes no partitionBy");
+    putNamed(work, "in/a.jpg");
+    StreamingQuery random =
+        writer(reader(), "key", "content", "rand() < 2 AS dice").partitionBy("dice").start();
+    assertThatThrownBy(random::awaitTermination).hasMessageContaining("'dice' is random");
   }
 
   /** For SQL's {@code java_method}. */

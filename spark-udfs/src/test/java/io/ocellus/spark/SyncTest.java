@@ -68,7 +68,9 @@ class SyncTest {
     Dataset<Row> rows =
         Sessions.on("java").sql("SELECT id AS key, 'x' AS txt FROM range(0, 100, 1, 1)");
     new DataFrameWrite(
-            rows, new SinkOptions(new Output(folder), format, ShardSize.parse("1"), false))
+            rows,
+            new SinkOptions(
+                new Output(folder), format, ShardSize.parse("1"), false, 95, List.of(), false))
         .save(SaveMode.Append);
 
     assertThat(EVENTS)

@@ -8,6 +8,7 @@ import io.ocellus.spark.files.Names;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -129,9 +130,9 @@ public record Audit(Ledger ledger) implements Serializable {
     if (!witnesses.contains(PRESENT)) {
       return witnesses.stream().map(page -> new Tuple2<>(page, file)).iterator();
     }
-    boolean isUnlisted =
-        witnesses.size() == 1 && file.endsWith(".tar") && Ledger.writeOf(file) >= 0;
-    return Stream.of(new Tuple2<>(file, "")).filter(shard -> isUnlisted).iterator();
+    return witnesses.size() == 1 && Ledger.isShard(Names.of(file))
+        ? List.of(new Tuple2<>(Names.of(file), "")).iterator()
+        : Collections.emptyIterator();
   }
 
   private void mend(
@@ -140,7 +141,6 @@ public record Audit(Ledger ledger) implements Serializable {
     Map<String, Set<String>> lacks = new HashMap<>();
     faults.forEachRemaining(
         fault -> lacks.computeIfAbsent(fault._1(), name -> new HashSet<>()).add(fault._2()));
-    Folder folder = ledger.output().folder();
     for (Map.Entry<String, Set<String>> fault : lacks.entrySet()) {
       String name = fault.getKey();
       if (!name.endsWith(".tar")) {
@@ -149,14 +149,23 @@ public record Audit(Ledger ledger) implements Serializable {
             ledger.read(name).lines().stream()
                 .filter(line -> line.files().noneMatch(fault.getValue()::contains))
                 .toList());
-      } else if (failed.contains(Ledger.writeOf(name))) {
-        folder.delete(name);
-      } else if (reader != null) {
-        Entry shard = folder.find(name);
-        ledger.replace(
-            Ledger.page(name.substring(0, name.length() - ".tar".length())),
-            shard == null ? List.of() : reader.rows(new Listed(folder, shard)));
+      } else if (!ledger.isForeign(name)) {
+        settleUnlisted(name, failed, reader);
       }
+    }
+  }
+
+  private void settleUnlisted(String name, Set<Integer> failed, @Nullable ShardReader reader)
+      throws IOException {
+    Folder folder = ledger.output().folder();
+    if (failed.contains(Ledger.writeOf(name))) {
+      folder.delete(name);
+    } else if (reader != null) {
+      Entry shard = folder.find(name);
+      // No two of the sink's shards have the same last name.
+      ledger.replace(
+          Ledger.page(name.substring(name.lastIndexOf('/') + 1, name.length() - ".tar".length())),
+          shard == null ? List.of() : reader.rows(new Listed(folder, shard)));
     }
   }
 
@@ -175,15 +184,15 @@ public record Audit(Ledger ledger) implements Serializable {
   }
 
   void takeBack(int write, List<Entry> pages) throws IOException {
-    List<Entry> written;
-    try (Stream<Entry> top = ledger.output().folder().list("")) {
-      written =
-          Stream.concat(top, pages.stream())
-              .filter(entry -> !entry.isFolder() && Ledger.writeOf(entry.name()) == write)
-              .toList();
+    for (String shard : ledger.shards()) {
+      if (Ledger.writeOf(shard) == write && !ledger.isForeign(shard)) {
+        ledger.output().folder().delete(shard);
+      }
     }
-    for (Entry entry : written) {
-      ledger.output().folder().delete(entry.name());
+    for (Entry page : pages) {
+      if (Ledger.writeOf(page.name()) == write) {
+        ledger.output().folder().delete(page.name());
+      }
     }
   }
 }

@@ -17,13 +17,14 @@ import java.util.concurrent.Callable;
  * Writes each row as files of its own, several rows at a time where the store is remote. Where
  * files are renamed, they get their names at the end, so that one sync leaves none half stored.
  */
-public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
+public final class FilesWriter implements SampleWriter {
   private interface Publisher {
     void publish(String suffix, String name, boolean isRepeated) throws IOException;
   }
 
   /** The repeated suffixes give names that an earlier row of this part has. */
-  private record Row(String name, List<String> suffixes, Set<String> repeated, OnRefusal later) {}
+  private record Row(
+      String folder, String name, List<String> suffixes, Set<String> repeated, OnRefusal later) {}
 
   private record Staged(Row row, List<String> files) {}
 
@@ -43,6 +44,8 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
   /** Tasks that shared a folder would wait for its lock. */
   private final String stagingFolder = Output.temporary();
 
+  private String folder = "";
+
   public FilesWriter(PartAttempt part, Earlier earlier) throws IOException {
     this.part = part;
     this.output = part.output();
@@ -55,18 +58,24 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
   }
 
   @Override
+  public void enter(String next) {
+    folder = next;
+  }
+
+  @Override
   public void write(String key, String name, Map<String, byte[]> files, OnRefusal later)
       throws IOException {
     BadName.check(name, files.keySet());
+    String start = Names.of(folder) + name;
     Set<String> repeated = new HashSet<>();
     long bytes = 0;
     for (Map.Entry<String, byte[]> file : files.entrySet()) {
       bytes += file.getValue().length;
-      if (!names.add(name + Names.of(file.getKey()))) {
+      if (!names.add(start + Names.of(file.getKey()))) {
         repeated.add(file.getKey());
       }
     }
-    Row row = new Row(name, List.copyOf(files.keySet()), Set.copyOf(repeated), later);
+    Row row = new Row(folder, name, List.copyOf(files.keySet()), Set.copyOf(repeated), later);
     offer(row, bytes, () -> isDirect ? upload(row, files) : stage(row, files));
   }
 
@@ -143,11 +152,12 @@ public final class FilesWriter implements RowWriter<Map<String, byte[]>> {
 
   private FollowUp publish(Row row, Publisher publisher) throws IOException {
     List<String> added = new ArrayList<>();
-    LedgerLine line = new LedgerLine("", Names.text(row.name()), added);
+    LedgerLine line = new LedgerLine(row.folder(), Names.text(row.name()), added);
     try {
       for (String suffix : row.suffixes()) {
         boolean isRepeated = row.repeated().contains(suffix);
-        publisher.publish(suffix, row.name() + Names.of(suffix), isRepeated);
+        publisher.publish(
+            suffix, Names.of(row.folder()) + row.name() + Names.of(suffix), isRepeated);
         if (!isRepeated) {
           added.add(suffix);
         }

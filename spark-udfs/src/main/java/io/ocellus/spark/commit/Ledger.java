@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ocellus.spark.files.Entry;
 import io.ocellus.spark.files.Folder;
+import io.ocellus.spark.files.Listed;
+import io.ocellus.spark.files.Names;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -35,10 +37,10 @@ public record Ledger(Output output) implements Serializable {
 
   private static final String ROWS = Folder.WORK + "/rows";
 
-  /** A page, or one of the sink's shards. */
+  /** A page, or one of the sink's shards, which may lie in folders {@code column=value}. */
   private static final Pattern OF_A_PART =
       Pattern.compile(
-          "(?:_ocellus/rows/)?part-(\\d{3,9})-(\\d{5,9})(-\\d{3,}\\.tar|(-\\d+)?\\.jsonl)");
+          "(?:_ocellus/rows/|(?:[^/=]+=[^/]+/)*)part-(\\d{3,9})-(\\d{5,9})(-\\d{3,}\\.tar|(-\\d+)?\\.jsonl)");
 
   /** Stands among the pages until a write of the sink has succeeded. */
   private static final Pattern BEGUN = Pattern.compile(ROWS + "/write-(\\d{1,9})\\.begun");
@@ -60,9 +62,13 @@ public record Ledger(Output output) implements Serializable {
   }
 
   /** -1 for any other name than a page's or a shard's of the sink. */
-  public static int writeOf(String name) {
-    Matcher part = OF_A_PART.matcher(name);
+  static int writeOf(String name) {
+    Matcher part = OF_A_PART.matcher(Names.text(name));
     return part.matches() ? Integer.parseInt(part.group(1)) : -1;
+  }
+
+  public static boolean isShard(String name) {
+    return name.endsWith(".tar") && writeOf(name) >= 0;
   }
 
   static void append(OutputStream page, LedgerLine line) throws IOException {
@@ -94,14 +100,11 @@ public record Ledger(Output output) implements Serializable {
 
   /** Gives a write of the sink a number that no other has had. */
   public int begin() throws IOException {
-    int write;
-    try (Stream<Entry> top = output.folder().list("")) {
-      IntStream named =
-          Stream.concat(top, pages().stream()).mapToInt(entry -> writeOf(entry.name()));
-      write =
-          IntStream.concat(named, unfinished().stream().mapToInt(each -> each)).max().orElse(-1)
-              + 1;
-    }
+    IntStream named =
+        Stream.concat(shards().stream(), pages().stream().map(Entry::name))
+            .mapToInt(Ledger::writeOf);
+    int write =
+        IntStream.concat(named, unfinished().stream().mapToInt(each -> each)).max().orElse(-1) + 1;
     output.replace(begun(write), new byte[0]);
     return write;
   }
@@ -109,6 +112,37 @@ public record Ledger(Output output) implements Serializable {
   /** From now on, all the write's shards are results, even if their pages are lost. */
   public void end(int write) throws IOException {
     output.folder().delete(begun(write));
+  }
+
+  /** The names of the files that look like the sink's shards, whether or not a page lists them. */
+  List<String> shards() throws IOException {
+    List<String> names;
+    try (Stream<Entry> top = output.folder().list("")) {
+      names =
+          top.filter(
+                  entry ->
+                      entry.isFolder()
+                          ? Names.text(entry.name()).contains("=")
+                          : isShard(entry.name()))
+              .map(Entry::name)
+              .toList();
+    }
+    // Only an output with partitions pays for a whole listing.
+    return names.stream().allMatch(Ledger::isShard)
+        ? names
+        : output.files().files().map(Listed::name).filter(Ledger::isShard).toList();
+  }
+
+  /** Whether a file lies in another output inside this one, whose shards have the same names. */
+  public boolean isForeign(String name) throws IOException {
+    for (int end = name.indexOf('/'); end >= 0; end = name.indexOf('/', end + 1)) {
+      String folder = name.substring(0, end + 1);
+      if (output.folder().exists(folder + Folder.WORK)
+          || output.folder().exists(folder + Output.SUCCESS)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   Set<Integer> unfinished() throws IOException {

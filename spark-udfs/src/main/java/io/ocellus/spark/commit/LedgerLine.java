@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 /**
  * A row that has been written, as the {@link Ledger} holds it.
  *
- * @param container the shard or table file that holds it, or "" if it is files of its own
+ * @param container the shard or table file that holds it. If it is files of its own, their folder
+ *     with a slash at the end, or "" for the output's.
  * @param key what the names of its files or members start with
  * @param suffixes what follows that
  * @param isEscaped whether it stands for the row's key by {@link SampleNames#escaped}
@@ -17,28 +18,30 @@ public record LedgerLine(String container, String key, List<String> suffixes, bo
     this(container, key, suffixes, false);
   }
 
+  public boolean hasOwnFiles() {
+    return container.isEmpty() || container.endsWith("/");
+  }
+
   /** The row's own key. Older lines of shards do not tell which of two it was. */
   Stream<String> rowKeys() {
     if (isEscaped) {
       return Stream.of(SampleNames.unescaped(key));
     }
-    return container.isEmpty()
-        ? Stream.of(key)
-        : Stream.of(key, SampleNames.withDots(key)).distinct();
+    return hasOwnFiles() ? Stream.of(key) : Stream.of(key, SampleNames.withDots(key)).distinct();
   }
 
   /** Whether it is of a shard in the form of {@link Earlier#IS_OF_OLDER_RELEASE}. */
   public boolean keepsDots() {
-    return !container.isEmpty() && !isEscaped && key.lastIndexOf('.') > key.lastIndexOf('/');
+    return !hasOwnFiles() && !isEscaped && key.lastIndexOf('.') > key.lastIndexOf('/');
   }
 
-  /** Of its files or members, as text. */
+  /** Of its files or members, as text and without the container. */
   Stream<String> names() {
     return suffixes.stream().map(suffix -> key + suffix);
   }
 
   /** The files of the output that it needs. */
   Stream<String> files() {
-    return container.isEmpty() ? names() : Stream.of(container);
+    return hasOwnFiles() ? names().map(name -> container + name) : Stream.of(container);
   }
 }

@@ -121,7 +121,7 @@ public final class PartAttempt implements Closeable {
 
   /** Enters a row in the ledger. The rows of one container must come together. */
   public void list(LedgerLine line) throws IOException {
-    if (line.container().isEmpty() || !line.container().equals(lastContainer)) {
+    if (line.hasOwnFiles() || !line.container().equals(lastContainer)) {
       line.files().forEach(file -> Receipt.tally(file, files));
     }
     lastContainer = line.container();

@@ -16,8 +16,11 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Writes PREFIX-000.tar and so on. The same rows give the same bytes. */
-public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
+/**
+ * Writes PREFIX-000.tar and so on, one at a time. The numbers run on from folder to folder. The
+ * same rows give the same bytes.
+ */
+public final class ShardWriter implements SampleWriter {
   private static final int BLOCK = 512;
 
   private final PartAttempt part;
@@ -28,6 +31,7 @@ public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
   private final Map<String, String> keysByStem = new HashMap<>();
   private @Nullable TarArchiveOutputStream tar;
   private @Nullable Draft draft;
+  private String folder = "";
   private String shardName = "";
   private int shards;
   private long rows;
@@ -37,6 +41,14 @@ public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
     this.prefix = prefix;
     this.size = size;
     this.keepsDots = earlier == Earlier.IS_OF_OLDER_RELEASE;
+  }
+
+  @Override
+  public void enter(String next) throws IOException {
+    if (!next.equals(folder)) {
+      endShard();
+      folder = next;
+    }
   }
 
   /** Rows with one key make one sample if they differ in their names' extensions. */
@@ -102,6 +114,7 @@ public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
 
   /**
    * Another attempt may have had its rows in another order. The last goes first, to leave no gap.
+   * What it left in subfolders is for {@link Write#dropUnlistedShards}.
    */
   private void discardEarlier() throws IOException {
     int left = 0;
@@ -120,8 +133,8 @@ public final class ShardWriter implements RowWriter<Map<String, byte[]>> {
   private TarArchiveOutputStream withRoomFor(long bytes) throws IOException {
     if (tar == null || rows >= size.rows() || tar.getBytesWritten() + bytes > size.bytes()) {
       endShard();
-      shardName = name(shards++);
-      draft = part.draft(shardName);
+      shardName = folder + name(shards++);
+      draft = part.draft(Names.of(shardName));
       tar = new TarArchiveOutputStream(draft.stream(), UTF_8.name());
       tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
       tar.setAddPaxHeadersForNonAsciiNames(true);

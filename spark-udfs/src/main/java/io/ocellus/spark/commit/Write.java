@@ -147,6 +147,14 @@ public final class Write implements Closeable {
     }
   }
 
+  /**
+   * For a write of the sink whose parts have all ended. An attempt that failed may have left shards
+   * in subfolders that the next knew nothing of.
+   */
+  public void dropUnlistedShards() throws IOException {
+    new Audit(ledger()).repair(context, output.files(), null);
+  }
+
   public boolean hasAny(Audit.Scope scope) throws IOException {
     return ledger().hasAny(context, scope);
   }

@@ -2,6 +2,7 @@ package io.ocellus.spark.sink;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ocellus.ops.encode.Encode;
 import io.ocellus.spark.commit.BadName;
 import io.ocellus.spark.commit.Earlier;
 import io.ocellus.spark.commit.LedgerLine;
@@ -41,12 +42,22 @@ public final class DataFrameWrite {
     this.options = options;
     this.output = options.output();
     Registration.addFunctions(spark);
-    this.columns = new SinkColumns(rows, options.format());
+    this.columns = new SinkColumns(rows, options);
+    if (options.quality() != Encode.USUAL_QUALITY && !columns.usesQuality()) {
+      LoggerFactory.getLogger(Sink.class)
+          .warn("The option quality does nothing, since the sink encodes no image as JPEG or WebP");
+    }
   }
 
   public void save(SaveMode mode) throws IOException {
     if (options.resumes() && mode == SaveMode.Overwrite) {
       throw new IllegalArgumentException("resume keeps what the mode 'overwrite' would delete");
+    }
+    if (mode == SaveMode.Overwrite
+        && options.overwritesDynamically()
+        && !partitionNames().isEmpty()) {
+      throw new IllegalArgumentException(
+          "partitionOverwriteMode is dynamic, but the ocellus sink overwrites all partitions; to allow that, set the option partitionOverwriteMode to static");
     }
     boolean exists = output.folder().exists("");
     if (exists && !mayWriteOver(mode)) {
@@ -135,20 +146,35 @@ public final class DataFrameWrite {
       resumption.saveLayout();
     }
     if (!options.resumes() || write.isFresh()) {
-      return new Sink(columns.encoded().from(rows));
+      return new Sink(grouped(columns.encoded(rows)));
     }
     write.repair(new UnlistedShard(columns.members()));
-    return new Sink(resumption.missing(rows, columns), offered);
+    return new Sink(grouped(resumption.missing(rows, columns)), offered);
+  }
+
+  /** Single files can be written in any order. */
+  private Dataset<Row> grouped(Dataset<Row> encoded) {
+    return options.format() == Format.TAR ? columns.partitions().grouped(encoded) : encoded;
+  }
+
+  private List<String> partitionNames() {
+    return columns.partitions().names();
   }
 
   private Resumption resumption(Write write) {
     // A new input can change all the keys, and a resumed write would then repeat every row.
-    String keyPrefixes =
+    String terms =
         columns.usesSourceKeys()
             ? Inputs.of(rows.queryExecution().analyzed()).keyPrefixes(spark)
             : "";
+    if (!partitionNames().isEmpty()) {
+      terms += " partitioned by " + partitionNames();
+    }
+    if (columns.usesQuality() && options.quality() != Encode.USUAL_QUALITY) {
+      terms += " at quality " + options.quality();
+    }
     Map<String, String> digests = RunningStream.id(spark) == null ? columns.digests() : Map.of();
-    return new Resumption(write, options.format(), columns.members(), keyPrefixes, digests);
+    return new Resumption(write, options.format(), columns.members(), terms, digests);
   }
 
   private Totals run(Write write, int number, Sink sink, boolean finishesOlder) throws IOException {
@@ -158,8 +184,13 @@ public final class DataFrameWrite {
     SampleLayout layout =
         new SampleLayout(
             options.format(), options.shardSize(), earlier, columns.members(), columns.results());
-    Write.Work task = new SinkTask<>(Caller.DATA_FRAME, layout, sink.counts());
+    boolean isPartitioned = !partitionNames().isEmpty();
+    Destination<?> destination = isPartitioned ? new Partitioned(layout, partitionNames()) : layout;
+    Write.Work task = new SinkTask<>(Caller.DATA_FRAME, destination, sink.counts());
     Totals met = Receipt.sum(sink.run(write, number, task, Set.of())).totals();
+    if (isPartitioned && options.format() == Format.TAR) {
+      write.dropUnlistedShards();
+    }
     write.requireDistinct(number, line -> true);
     return met.plus(new Totals(0, 0, sink.counts().skipped().value(), 0));
   }

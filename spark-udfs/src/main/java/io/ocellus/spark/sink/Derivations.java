@@ -38,8 +38,9 @@ final class Derivations {
    *     changes no good row
    * @param isTried whether a failure on the way gives NULL
    * @param usesKeys whether it comes from a source's keys that may start with their place
+   * @param isRandom whether it draws random numbers, which depend on a row's place among the others
    */
-  record Derivation(String digest, boolean isTried, boolean usesKeys) {}
+  record Derivation(String digest, boolean isTried, boolean usesKeys, boolean isRandom) {}
 
   private final Map<ExprId, List<Expression>> definitions = new HashMap<>();
   private final Map<ExprId, Derivation> known = new HashMap<>();
@@ -65,7 +66,10 @@ final class Derivations {
     // An alias can keep the identity of the column that it names.
     if (parts == null || !open.add(column.exprId())) {
       return new Derivation(
-          column.name().toLowerCase(Locale.ROOT), false, SampleNames.isMarked(column.metadata()));
+          column.name().toLowerCase(Locale.ROOT),
+          false,
+          SampleNames.isMarked(column.metadata()),
+          false);
     }
     derivation = parts.size() == 1 ? of(parts.get(0)) : joined("either", parts);
     known.put(column.exprId(), derivation);
@@ -104,17 +108,23 @@ final class Derivations {
     if (expression instanceof Alias || Calls.isTry(expression)) {
       Derivation inner = of(expression.children().head());
       return new Derivation(
-          inner.digest(), inner.isTried() || Calls.isTry(expression), inner.usesKeys());
+          inner.digest(),
+          inner.isTried() || Calls.isTry(expression),
+          inner.usesKeys(),
+          inner.isRandom());
     }
     List<Expression> parts = new ArrayList<>(Calls.hiddenParts(expression));
+    boolean draws = expression instanceof ExpressionWithRandomSeed;
     // Each run draws another seed.
-    if (!(expression instanceof ExpressionWithRandomSeed)) {
+    if (!draws) {
       parts.addAll(Seqs.list(expression.children()));
     }
     Derivation whole = joined(name(expression), parts);
-    return isNullOnError && expression instanceof GraphExpression
-        ? new Derivation(whole.digest(), true, whole.usesKeys())
-        : whole;
+    return new Derivation(
+        whole.digest(),
+        whole.isTried() || (isNullOnError && expression instanceof GraphExpression),
+        whole.usesKeys(),
+        whole.isRandom() || draws);
   }
 
   private Derivation joined(String name, List<Expression> parts) {
@@ -122,7 +132,8 @@ final class Derivations {
     return new Derivation(
         DigestUtils.sha256Hex(name + all.stream().map(Derivation::digest).toList()),
         all.stream().anyMatch(Derivation::isTried),
-        all.stream().anyMatch(Derivation::usesKeys));
+        all.stream().anyMatch(Derivation::usesKeys),
+        all.stream().anyMatch(Derivation::isRandom));
   }
 
   /** With what it holds beside its children. */

@@ -23,14 +23,11 @@ import org.apache.spark.sql.Row;
 /**
  * What lets a later write of the sink add only the rows that an output lacks.
  *
+ * @param terms whatever else must stay the same, in words
  * @param digests of each column's expression, by its name; empty for a stream, which hides them
  */
 record Resumption(
-    Write write,
-    Format format,
-    List<Member> members,
-    String keyPrefixes,
-    Map<String, String> digests) {
+    Write write, Format format, List<Member> members, String terms, Map<String, String> digests) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String COLUMNS = Folder.WORK + "/columns.json";
   private static final String LAYOUT = Folder.WORK + "/layout.txt";
@@ -86,17 +83,19 @@ record Resumption(
             && ledger.bytes() <= Math.min(MOST_BROADCAST_BYTES, Heap.LARGEST_BROADCAST);
     if (isSmall) {
       Column isWritten = columns.key().equalTo(keys.col("value"));
-      return columns.encoded().from(rows.join(keys.hint("broadcast"), isWritten, "left_anti"));
+      return columns.encoded(rows.join(keys.hint("broadcast"), isWritten, "left_anti"));
     }
     // Files are less to shuffle than pixels, and keep their colour profiles.
-    Dataset<Row> files = columns.encoded().from(rows);
+    Dataset<Row> files = columns.encoded(rows);
     return files.join(keys, files.col(SinkColumns.KEY).equalTo(keys.col("value")), "left_anti");
   }
 
   /** With the records gone, only shards and single files can be told apart. */
   private String layoutByFiles() throws IOException {
-    if (write.files().files().anyMatch(file -> Ledger.writeOf(file.name()) >= 0)) {
-      return format == Format.TAR ? layout() : "shards";
+    for (String shard : write.files().files().map(Listed::name).filter(Ledger::isShard).toList()) {
+      if (!write.ledger().isForeign(shard)) {
+        return format == Format.TAR ? layout() : "shards";
+      }
     }
     return format == Format.TAR && hasFileOf(members) ? "single files" : layout();
   }
@@ -114,6 +113,6 @@ record Resumption(
   }
 
   private String layout() {
-    return format + " " + members.stream().map(Member::name).toList() + keyPrefixes;
+    return format + " " + members.stream().map(Member::name).toList() + terms;
   }
 }

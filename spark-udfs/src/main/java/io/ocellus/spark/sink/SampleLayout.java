@@ -4,7 +4,7 @@ import io.ocellus.spark.commit.BadName;
 import io.ocellus.spark.commit.Earlier;
 import io.ocellus.spark.commit.FilesWriter;
 import io.ocellus.spark.commit.PartAttempt;
-import io.ocellus.spark.commit.RowWriter;
+import io.ocellus.spark.commit.SampleWriter;
 import io.ocellus.spark.commit.ShardSize;
 import io.ocellus.spark.commit.ShardWriter;
 import io.ocellus.spark.files.Kind;
@@ -32,7 +32,7 @@ public record SampleLayout(
     List<Integer> results)
     implements Destination<Map<String, byte[]>> {
   @Override
-  public RowWriter<Map<String, byte[]>> open(PartAttempt part, String stem) throws IOException {
+  public SampleWriter open(PartAttempt part, String stem) throws IOException {
     return format == Format.TAR
         ? new ShardWriter(part, stem, shardSize, earlier)
         : new FilesWriter(part, earlier);

@@ -1,12 +1,12 @@
 package io.ocellus.spark.sink;
 
-import io.ocellus.ops.encode.Encode;
 import io.ocellus.spark.interop.Seqs;
 import io.ocellus.spark.settings.Setting;
 import io.ocellus.spark.sink.Derivations.Derivation;
 import io.ocellus.spark.sql.ColumnTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,7 +21,10 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** What a table's columns mean to the sink: a key, and a member for each other column. */
+/**
+ * What a table's columns mean to the sink: a key, any partition columns, and a member for each
+ * other column.
+ */
 final class SinkColumns {
   static final String KEY = "key";
 
@@ -30,9 +33,13 @@ final class SinkColumns {
 
   private final Column key;
   private final Derivation ofKey;
+  private final PartitionColumns partitions;
+  private final Map<String, Derivation> ofPartitions = new LinkedHashMap<>();
   private final List<MemberColumn> others = new ArrayList<>();
 
-  SinkColumns(Dataset<Row> rows, Format format) {
+  private boolean usesQuality;
+
+  SinkColumns(Dataset<Row> rows, SinkOptions options) {
     if (Arrays.stream(rows.columns()).noneMatch(KEY::equalsIgnoreCase)
         || rows.columns().length < 2) {
       throw new IllegalArgumentException(
@@ -40,18 +47,23 @@ final class SinkColumns {
               .formatted(Arrays.toString(rows.columns())));
     }
     LogicalPlan query = rows.queryExecution().analyzed();
-    MemberEncoding encoding = new MemberEncoding(format, Encode.USUAL_QUALITY);
+    MemberEncoding encoding = new MemberEncoding(options.format(), options.quality());
     Derivations derivations =
         new Derivations(query, Setting.isNullOnError(rows.sparkSession().sessionState().conf()));
     this.key = rows.col(KEY).cast(DataTypes.StringType);
     this.ofKey =
         derivations.of(query.output().find(column -> column.name().equalsIgnoreCase(KEY)).get());
+    this.partitions = PartitionColumns.of(rows, options);
+    partitions
+        .attributes()
+        .forEach(column -> ofPartitions.put(column.name(), derivations.of(column)));
     for (Attribute column : Seqs.<Attribute>list(query.output())) {
-      if (!column.name().equalsIgnoreCase(KEY)) {
+      if (!column.name().equalsIgnoreCase(KEY) && !ofPartitions.containsKey(column.name())) {
         DataType type = column.dataType();
         Member member = Member.of(column.name(), type);
         Column value = rows.col(Member.quoted(column.name()));
         Column bytes = encoding.bytes(member, value, type);
+        usesQuality |= ColumnTypes.isImage(type) && encoding.formatOf(member).isLossy();
         others.add(
             new MemberColumn(
                 member,
@@ -60,6 +72,20 @@ final class SinkColumns {
                 derivations.of(column)));
       }
     }
+    if (others.isEmpty()) {
+      throw new IllegalArgumentException(
+          "partitionBy takes %s, which leaves no column to write as a file"
+              .formatted(partitions.names()));
+    }
+  }
+
+  PartitionColumns partitions() {
+    return partitions;
+  }
+
+  /** Whether the sink encodes any image as JPEG or WebP. */
+  boolean usesQuality() {
+    return usesQuality;
   }
 
   Column key() {
@@ -74,15 +100,18 @@ final class SinkColumns {
     return others.stream().map(MemberColumn::member).toList();
   }
 
-  SinkRow encoded() {
-    return SinkRow.of(
-        key, functions.struct(others.stream().map(MemberColumn::bytes).toArray(Column[]::new)));
+  /** The sink's rows, from the table or some of its rows. */
+  Dataset<Row> encoded(Dataset<Row> rows) {
+    Column payload =
+        functions.struct(others.stream().map(MemberColumn::bytes).toArray(Column[]::new));
+    return partitions.select(SinkRow.of(key, payload), rows);
   }
 
   /** Of each column's expression, by its name. */
   Map<String, String> digests() {
     Map<String, String> digests = new TreeMap<>(Map.of(KEY, ofKey.digest()));
     others.forEach(column -> digests.put(column.member().column(), column.derivation().digest()));
+    ofPartitions.forEach((name, derivation) -> digests.put(name, derivation.digest()));
     return digests;
   }
 

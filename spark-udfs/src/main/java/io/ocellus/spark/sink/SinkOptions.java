@@ -1,5 +1,7 @@
 package io.ocellus.spark.sink;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ocellus.ops.encode.Encode;
 import io.ocellus.spark.commit.Output;
 import io.ocellus.spark.commit.ShardSize;
 import io.ocellus.spark.files.Folder;
@@ -13,17 +15,25 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.slf4j.LoggerFactory;
 
 /** All the options of the sink. Any other gets a warning. */
-public record SinkOptions(Output output, Format format, ShardSize shardSize, boolean resumes) {
-  private static final List<String> KNOWN = List.of("path", "format", "shardSize", "resume");
+public record SinkOptions(
+    Output output,
+    Format format,
+    ShardSize shardSize,
+    boolean resumes,
+    int quality,
+    List<String> partitionColumns,
+    boolean overwritesDynamically) {
+  private static final String OVERWRITE_MODE = "partitionOverwriteMode";
+  private static final List<String> KNOWN =
+      List.of("path", "format", "shardSize", "resume", "quality", OVERWRITE_MODE);
   private static final List<String> OF_STREAMS = List.of("checkpointLocation", "queryName");
 
   public static SinkOptions ofBatch(SparkSession spark, CaseInsensitiveStringMap options)
       throws IOException {
     Options.warnOfUnknown("The ocellus sink", options, KNOWN);
-    if (options.containsKey("__partition_columns")) {
-      throw noPartitions();
-    }
-    return parse(spark, options);
+    // Spark passes partitionBy as an option, in JSON.
+    String names = options.getOrDefault("__partition_columns", "[]");
+    return parse(spark, options, List.of(new ObjectMapper().readValue(names, String[].class)));
   }
 
   public static SinkOptions ofStream(
@@ -33,13 +43,11 @@ public record SinkOptions(Output output, Format format, ShardSize shardSize, boo
         "The ocellus sink of a stream",
         options,
         Stream.concat(KNOWN.stream(), OF_STREAMS.stream()).toList());
-    if (!partitionColumns.isEmpty()) {
-      throw noPartitions();
-    }
-    return parse(spark, options);
+    return parse(spark, options, partitionColumns);
   }
 
-  private static SinkOptions parse(SparkSession spark, CaseInsensitiveStringMap options)
+  private static SinkOptions parse(
+      SparkSession spark, CaseInsensitiveStringMap options, List<String> partitionColumns)
       throws IOException {
     Folder folder =
         Folder.at(options.getOrDefault("path", ""), Folder.configuration(spark, options));
@@ -49,11 +57,15 @@ public record SinkOptions(Output output, Format format, ShardSize shardSize, boo
       LoggerFactory.getLogger(SinkOptions.class)
           .warn("The option shardSize does nothing unless the option format is tar");
     }
+    String usualMode = spark.conf().get("spark.sql.sources." + OVERWRITE_MODE);
     return new SinkOptions(
         new Output(folder),
         format,
         shardSize == null ? ShardSize.DEFAULT : ShardSize.parse(shardSize),
-        Options.isOn(options, "resume"));
+        Options.isOn(options, "resume"),
+        quality(options.getOrDefault("quality", String.valueOf(Encode.USUAL_QUALITY))),
+        partitionColumns,
+        !options.getOrDefault(OVERWRITE_MODE, usualMode).equalsIgnoreCase("static"));
   }
 
   private static Format format(String word) {
@@ -71,8 +83,11 @@ public record SinkOptions(Output output, Format format, ShardSize shardSize, boo
                         .formatted(word)));
   }
 
-  private static IllegalArgumentException noPartitions() {
-    return new IllegalArgumentException(
-        "the ocellus sink takes no partitionBy; put the folder into the key");
+  private static int quality(String text) {
+    if (!text.matches("[1-9]\\d?|100")) {
+      throw new IllegalArgumentException(
+          "quality is '%s', but must be a whole number from 1 to 100".formatted(text));
+    }
+    return Integer.parseInt(text);
   }
 }

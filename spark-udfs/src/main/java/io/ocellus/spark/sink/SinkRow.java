@@ -2,6 +2,7 @@ package io.ocellus.spark.sink;
 
 import static org.apache.spark.sql.functions.lit;
 
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -32,21 +33,27 @@ public record SinkRow(
   static final int PATH = 6;
   static final int STAMP = 7;
 
+  /** Only in the rows of a {@link Partitioned} write: an array of their values, with no NULL. */
+  static final int PARTITION = 8;
+
   /** Of rows that are all to be written, under their keys. */
   static SinkRow of(Column key, Column payload) {
     Column none = lit(null).cast("string");
     return new SinkRow(key, payload, none, lit(false), none, lit(true), none, none);
   }
 
-  public Dataset<Row> from(Dataset<Row> rows) {
-    return rows.select(
-        key.as(SinkColumns.KEY),
-        payload.as("payload"),
-        name.as("name"),
-        isSkipped.as("skipped"),
-        reason.as("reason"),
-        isKept.as("kept"),
-        path.as("path"),
-        stamp.as("stamp"));
+  /** With any further columns at the end. */
+  public Dataset<Row> from(Dataset<Row> rows, Column... further) {
+    Column[] own = {
+      key.as(SinkColumns.KEY),
+      payload.as("payload"),
+      name.as("name"),
+      isSkipped.as("skipped"),
+      reason.as("reason"),
+      isKept.as("kept"),
+      path.as("path"),
+      stamp.as("stamp")
+    };
+    return rows.select(ArrayUtils.addAll(own, further));
   }
 }

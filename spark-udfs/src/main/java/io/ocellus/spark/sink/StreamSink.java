@@ -25,6 +25,8 @@ public final class StreamSink implements org.apache.spark.sql.execution.streamin
 
   @Override
   public void addBatch(long batch, Dataset<Row> rows) {
+    // Checked here too, since the table below no longer shows which columns are random.
+    PartitionColumns.of(rows, options);
     // Spark's own adapter makes a table of the batch, which further queries can build on.
     new ForeachBatchSink<Row>(
             (table, unused) -> write(batch, table), ExpressionEncoder.apply(rows.schema()))

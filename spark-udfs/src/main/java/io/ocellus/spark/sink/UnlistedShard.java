@@ -27,7 +27,7 @@ record UnlistedShard(List<Member> members) implements Audit.ShardReader {
           "%s cannot be read, so delete it before you resume: %s"
               .formatted(file.path(), e.getMessage()));
     }
-    return samples.values().stream().map(sample -> row(file.name(), sample)).toList();
+    return samples.values().stream().map(sample -> row(Names.text(file.name()), sample)).toList();
   }
 
   private LedgerLine row(String shard, List<Shard.Member> sample) {

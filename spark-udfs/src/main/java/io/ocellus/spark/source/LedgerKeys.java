@@ -53,8 +53,8 @@ final class LedgerKeys {
     String folder = Names.text(requireNonNull(Ledger.folderOfPage(page.name())));
     List<Listed> found = new ArrayList<>();
     for (LedgerLine line : lines(page)) {
-      String key = folder + line.key();
-      for (String suffix : line.container().isEmpty() ? line.suffixes() : List.<String>of()) {
+      String key = folder + line.container() + line.key();
+      for (String suffix : line.hasOwnFiles() ? line.suffixes() : List.<String>of()) {
         if (isMistaken(key + suffix) || !SampleNames.beforeExtension(key + suffix).equals(key)) {
           found.add(new Listed(page.root(), Entry.ofLedger(Names.of(key + suffix), key.length())));
         }
