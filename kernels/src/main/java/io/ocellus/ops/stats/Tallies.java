@@ -27,6 +27,7 @@ public record Tallies() implements Operator {
   /** Of one channel, which is a work-group's share. */
   private static final int BAND_BYTES = 1 << 15;
 
+  private static final int LEVELS = 256;
   private static final ProgramSource PROGRAM = DeviceKernel.program(Tallies.class, "tallies.cl");
 
   @Override
@@ -113,26 +114,46 @@ public record Tallies() implements Operator {
   private static Tally[] ofBytes(Image image, int top, int bottom) {
     Tally[] tallies = new Tally[image.shape().channels()];
     int stride = image.shape().rowBytes();
+    int[] counts = histograms(image.data(), top * stride, bottom * stride, tallies.length);
     for (int channel = 0; channel < tallies.length; channel++) {
-      int[] counts = levels(image.data(), top * stride + channel, bottom * stride, tallies.length);
       tallies[channel] = new Tally();
-      for (int level = 0; level < counts.length; level++) {
-        tallies[channel].add(level, counts[level]);
+      for (int level = 0; level < LEVELS; level++) {
+        tallies[channel].add(level, counts[channel * LEVELS + level]);
       }
     }
     return tallies;
   }
 
-  /** The JIT unrolls a loop, and drops its bounds checks, only if its step is a constant. */
-  private static int[] levels(byte[] data, int start, int end, int step) {
-    int[] counts = new int[256];
-    if (step == 1) {
+  /** One after the other. The usual channel counts have their own loops, which are much faster. */
+  private static int[] histograms(byte[] data, int start, int end, int channels) {
+    if (channels == 1) {
+      int[] counts = new int[LEVELS];
       for (int at = start; at < end; at++) {
         counts[data[at] & 0xff]++;
       }
-    } else {
-      for (int at = start; at < end; at += step) {
+      return counts;
+    }
+    int[] counts = new int[channels * LEVELS];
+    if (channels == 3) {
+      for (int at = start; at < end; at += 3) {
         counts[data[at] & 0xff]++;
+        counts[LEVELS + (data[at + 1] & 0xff)]++;
+        counts[2 * LEVELS + (data[at + 2] & 0xff)]++;
+      }
+      return counts;
+    }
+    if (channels == 4) {
+      for (int at = start; at < end; at += 4) {
+        counts[data[at] & 0xff]++;
+        counts[LEVELS + (data[at + 1] & 0xff)]++;
+        counts[2 * LEVELS + (data[at + 2] & 0xff)]++;
+        counts[3 * LEVELS + (data[at + 3] & 0xff)]++;
+      }
+      return counts;
+    }
+    for (int at = start; at < end; at += channels) {
+      for (int channel = 0; channel < channels; channel++) {
+        counts[channel * LEVELS + (data[at + channel] & 0xff)]++;
       }
     }
     return counts;

@@ -29,6 +29,8 @@ final class MeasureCases extends Cases {
     add("img_stats(img)", 1, Depth.U8, NONE, (image, n) -> stats(image));
     add("img_stats(img)", 3, Depth.U8, NONE, (image, n) -> stats(image))
         .alsoOn(random -> Pictures.noise(random, new Shape(301, 250, 3, Depth.U8)));
+    add("img_stats(img)", 2, Depth.U8, NONE, (image, n) -> stats(image));
+    add("img_stats(img)", 4, Depth.U8, NONE, (image, n) -> stats(image));
     add("img_stats(img)", 3, Depth.U16, NONE, (image, n) -> stats(image));
     add("img_stats(img)", 2, Depth.S16, NONE, (image, n) -> stats(image));
     add("img_stats(img_convert(img, 'f32'))", 2, Depth.S16, NONE, (image, n) -> stats(image));
