@@ -308,7 +308,8 @@ class DownloaderTest {
             .loadKeyMaterial(keys, password, password)
             .loadTrustMaterial(keys, password)
             .build();
-    HttpsServer server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpsServer server =
+        HttpsServer.create(new InetSocketAddress(InetAddress.getAllByName("127.0.0.1")[0], 0), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(own));
     try (WebServer secure = new WebServer(server)) {
       String url = secure.page("/a", OK).replace("http://127.0.0.1", "https://%s.test");
