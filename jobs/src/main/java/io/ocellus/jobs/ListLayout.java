@@ -49,7 +49,7 @@ record ListLayout(
   /** Of a list with one column. No text has it. */
   static final char NO_SEPARATOR = '\u0001';
 
-  private static final String SEPARATORS = ",;\t|";
+  private static final char[] SEPARATORS = {',', ';', '\t', '|'};
   private static final int HEAD_CHARS = 1 << 16;
   private static final int SHOWN_CHARS = 100;
 
@@ -85,7 +85,7 @@ record ListLayout(
           List.of(),
           lineEnd);
     }
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (char separator : SEPARATORS) {
       List<String> names = names(first, separator);
       if (names.stream().anyMatch(column::equalsIgnoreCase)) {
         requireDistinct(file.path(), names);

@@ -13,13 +13,15 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
+import org.apache.spark.util.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,10 @@ public final class UrlFetcher implements BatchFunction.Worker {
   private static final int OPEN_PER_CONNECTION = 4;
 
   private static final int BUFFER_BYTES = 16 << 10;
+
+  /** Deleting a file that has reached the disk waits for the disk. */
+  private static final ExecutorService DELETER =
+      ThreadUtils.newDaemonFixedThreadPool(1, "ocellus-delete");
 
   private final WebOptions options;
   private final Downloader downloader;
@@ -145,18 +151,25 @@ public final class UrlFetcher implements BatchFunction.Worker {
     Object take() {
       count(this, -1);
       TaskHeap.awaitRoomForFile(WholeFile.heldBytes(bytes));
-      try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
+      try (InputStream in = Files.newInputStream(file)) {
         return WholeFile.readAny(in, bytes);
       } catch (ImageException e) {
         return new ImageException("too large: " + e.getMessage());
       } catch (IOException e) {
         throw new UncheckedIOException(e);
+      } finally {
+        delete();
       }
+    }
+
+    /** What it misses goes with the folder. */
+    private void delete() {
+      DELETER.execute(() -> FileUtils.deleteQuietly(file.toFile()));
     }
 
     ImageException drop(String url, FetchFailure failure) {
       count(this, -1);
-      Uncheck.get(() -> Files.deleteIfExists(file));
+      delete();
       return new ImageException(
           "%s, for '%s'".formatted(failure.getMessage(), Link.withoutCredentials(url)));
     }
