@@ -25,3 +25,7 @@ dependencies:
   - transformers
   - onnx
   - onnxruntime
+  # The oracles of img_hash.
+  - imagehash
+  - pip:
+      - pdqhash==0.2.8

@@ -7,6 +7,7 @@ ML stage is in `ocellus.ml`.
 from ocellus import functions, models
 from ocellus._arrays import IMAGE, from_numpy, to_numpy, to_pil
 from ocellus._compare import compare
+from ocellus._duplicates import duplicates
 from ocellus._launch import jar
 from ocellus._model import model
 from ocellus._session import register, register_kernel, session
@@ -15,6 +16,7 @@ from ocellus._show import show, to_html
 __all__ = [
     "IMAGE",
     "compare",
+    "duplicates",
     "from_numpy",
     "functions",
     "jar",

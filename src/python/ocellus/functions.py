@@ -593,6 +593,18 @@ def tiles(
     )
 
 
+def trim(img: ColumnOrName, tolerance: Number = 8) -> Column:
+    """An image of u8, u16 or s16 without its borders of one colour, such as the bars of a
+    letterbox. That colour is the top left pixel's, and no channel of a border's pixel differs
+    from it by more than `tolerance`. An image that is all border stays as it is. Around the
+    edges of a JPEG, 32 works better than the default.
+
+    img: an image, or a file's bytes
+    tolerance: a whole number from 0 to 65535
+    """
+    return call_function("img_trim", column(img), column(tolerance))
+
+
 def warp_affine(
     img: ColumnOrName,
     matrix: Numbers,
@@ -883,6 +895,18 @@ def contours(img: ColumnOrName) -> Column:
     return call_function("img_contours", column(img))
 
 
+def hash(img: ColumnOrName, method: str = "pdq") -> Column:
+    """A hash for [finding duplicates](duplicates.md), as binary, of 1, 3 or 4 channels of u8;
+    alpha is ignored. `pdq` has the 256 bits of Meta's PDQ. The others have the 64 bits of
+    `imagehash`'s `average_hash`, `dhash` and `phash`. `hex` gives the digits that those
+    libraries print.
+
+    img: an image, or a file's bytes
+    method: a constant: 'pdq', 'average', 'difference' or 'perceptual'
+    """
+    return call_function("img_hash", column(img), constant(method))
+
+
 def histogram(img: ColumnOrName) -> Column:
     """For each channel of u8, an array of 256 counts.
 
@@ -913,6 +937,17 @@ def hough_lines(
         constant(rho),
         constant(degrees),
     )
+
+
+def pdq(img: ColumnOrName) -> Column:
+    """`struct<hashes, quality>`, as `pdqhash.compute_dihedral` gives them. `hashes` has 32 bytes
+    for each of the picture's eight turns and flips, and starts with `img_hash(img)`.
+    `quality` is from 0 to 100, and below 50 the picture is too plain for its hash to tell it
+    from others. Unlike the library's, it is 0 for plain stripes, whose hash is empty.
+
+    img: an image, or a file's bytes
+    """
+    return call_function("img_pdq", column(img))
 
 
 def phash(img: ColumnOrName) -> Column:

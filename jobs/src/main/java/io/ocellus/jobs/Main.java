@@ -50,6 +50,7 @@ public final class Main {
         new CannyCommand(),
         new PyramidCommand(),
         new RunCommand(),
+        new DuplicatesCommand(),
         new DevicesCommand(),
         new TuneCommand(),
         new MovedCommand());

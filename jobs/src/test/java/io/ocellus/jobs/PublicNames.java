@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import io.ocellus.catalog.Catalog;
 import io.ocellus.function.FunctionSpec;
 import io.ocellus.function.Parameter;
+import io.ocellus.spark.Duplicates;
 import io.ocellus.spark.ImageData;
 import io.ocellus.spark.ImageFunctions;
 import io.ocellus.spark.ImagePipeline;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 final class PublicNames {
   private static final List<Class<?>> CLASSES =
       List.of(
+          Duplicates.class,
           ImageData.class,
           ImageFunctions.class,
           ImagePipeline.class,

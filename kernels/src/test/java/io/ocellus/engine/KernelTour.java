@@ -26,6 +26,8 @@ import io.ocellus.ops.encode.EncodeJpeg;
 import io.ocellus.ops.encode.EncodePng;
 import io.ocellus.ops.encode.ToTensor;
 import io.ocellus.ops.filter.BoxBlur;
+import io.ocellus.ops.hash.NearTiles;
+import io.ocellus.ops.hash.Pdq;
 import io.ocellus.ops.pyramid.PyrDown;
 import io.ocellus.ops.stats.Stats;
 import io.ocellus.ops.stats.Tallies;
@@ -142,6 +144,10 @@ final class KernelTour {
     compare(
         Runs.of(new BoxBlur(5, Border.REFLECT101), 0, new Download()),
         Runs.rowsOf(List.of(Pictures.noise(random, new Shape(263, 17, 3, Depth.U8)))));
+    // Two tiles of hashes, and queries that fill no item.
+    Image queries = Pictures.noise(random, new Shape(7, 1, Pdq.BYTES, Depth.U8));
+    Image targets = Pictures.noise(random, new Shape(259, 1, Pdq.BYTES, Depth.U8));
+    compare(NearTiles.graph(106), List.<Object[]>of(new Object[] {queries, targets}));
   }
 
   /** The JVM finds a division by zero through a signal. */

@@ -7,7 +7,7 @@ import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
 import io.ocellus.ops.encode.EncodeTiff;
-import io.ocellus.ops.stats.PerceptualHash;
+import io.ocellus.ops.hash.PerceptualHash;
 import io.ocellus.testing.OpenCv;
 import io.ocellus.testing.Pictures;
 import java.util.Arrays;

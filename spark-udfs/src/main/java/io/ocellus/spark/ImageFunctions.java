@@ -453,6 +453,18 @@ public final class ImageFunctions {
     return call_function("img_tiles", img, lit(width), lit(height), lit(overlap));
   }
 
+  public static Column img_trim(Column img) {
+    return call_function("img_trim", img);
+  }
+
+  public static Column img_trim(Column img, Column tolerance) {
+    return call_function("img_trim", img, tolerance);
+  }
+
+  public static Column img_trim(Column img, int tolerance) {
+    return call_function("img_trim", img, lit(tolerance));
+  }
+
   public static Column img_warp_affine(Column img, Column matrix, Column width, Column height) {
     return call_function("img_warp_affine", img, matrix, width, height);
   }
@@ -803,6 +815,14 @@ public final class ImageFunctions {
     return call_function("img_contours", img);
   }
 
+  public static Column img_hash(Column img) {
+    return call_function("img_hash", img);
+  }
+
+  public static Column img_hash(Column img, String method) {
+    return call_function("img_hash", img, lit(method));
+  }
+
   public static Column img_histogram(Column img) {
     return call_function("img_histogram", img);
   }
@@ -829,6 +849,10 @@ public final class ImageFunctions {
 
   public static Column img_hough_lines(Column img, int votes, double rho, double degrees) {
     return call_function("img_hough_lines", img, lit(votes), lit(rho), lit(degrees));
+  }
+
+  public static Column img_pdq(Column img) {
+    return call_function("img_pdq", img);
   }
 
   public static Column img_phash(Column img) {

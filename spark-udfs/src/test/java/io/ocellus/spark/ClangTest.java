@@ -15,6 +15,8 @@ import io.ocellus.graph.Load;
 import io.ocellus.image.Depth;
 import io.ocellus.image.Image;
 import io.ocellus.image.Shape;
+import io.ocellus.ops.hash.NearTiles;
+import io.ocellus.ops.hash.Pdq;
 import io.ocellus.ops.user.UserKernel;
 import io.ocellus.runtime.ProgramSource;
 import io.ocellus.spark.sql.RowProgram;
@@ -78,6 +80,7 @@ class ClangTest {
       throws IOException {
     planFunctions();
     planUsersKernel();
+    planSearch();
     try (Stream<Path> files = Files.walk(Path.of("../kernels/src/main/resources"))) {
       List<String> left = new ArrayList<>();
       for (Path file : files.filter(each -> each.toString().endsWith(".cl")).toList()) {
@@ -133,6 +136,11 @@ class ClangTest {
     graph.output(
         graph.read(new Download(), graph.apply(kernel, graph.image(new Load(), graph.input(0)))));
     plan(graph.build(), new Object[] {Image.zeros(new Shape(1, 1, 1, Depth.U8))});
+  }
+
+  private void planSearch() {
+    Image hashes = NearTiles.line(new byte[Pdq.BYTES]);
+    plan(NearTiles.graph(31), new Object[] {hashes, hashes});
   }
 
   private void plan(Graph graph, Object[] inputs) {

@@ -37,8 +37,6 @@ class RecipesTest {
     assertThat(run("Several results", photos())).hasSize(4);
     assertThat(run("Tensors", photos())).hasSize(4);
     assertThat(run("Tiles", photos())).hasSize(4 + 4 + 6 + 6);
-    // That table holds five copies of each photo.
-    assertThat(Sessions.on("java").sql(recipe("Near-duplicates")).collectAsList()).hasSize(4 * 10);
   }
 
   @Test

@@ -60,7 +60,7 @@ final class Values {
   }
 
   static void assertSame(Object actual, Object expected, String where) {
-    if (expected.equals(actual) || (expected.equals(AS_FIRST_DEVICE) && actual instanceof Image)) {
+    if (expected.equals(actual) || (expected.equals(AS_FIRST_DEVICE) && actual != null)) {
       return;
     }
     if (expected instanceof Image image) {

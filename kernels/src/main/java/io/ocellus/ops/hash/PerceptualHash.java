@@ -1,4 +1,4 @@
-package io.ocellus.ops.stats;
+package io.ocellus.ops.hash;
 
 import static io.ocellus.function.Parameter.image;
 
@@ -12,8 +12,7 @@ import io.ocellus.ops.resize.Method;
 import io.ocellus.ops.resize.Resize;
 import io.ocellus.ops.resize.Sizing;
 import io.ocellus.value.Type;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.nio.ByteBuffer;
 
 /** Reads a 32x32 gray image as 64 bits: which of its lowest frequencies are above their median. */
 public record PerceptualHash() implements ValueOperator {
@@ -37,20 +36,8 @@ public record PerceptualHash() implements ValueOperator {
                           SIDE,
                           SIDE)));
 
-  private static final int FREQUENCIES = 8;
-  private static final long[] COSINES =
-      IntStream.range(0, FREQUENCIES * SIDE)
-          .mapToLong(
-              i ->
-                  (long)
-                      Math.rint(
-                          4096
-                              * StrictMath.cos(
-                                  Math.PI
-                                      * (2 * (i % SIDE) + 1)
-                                      * Math.floorDiv(i, SIDE)
-                                      / (2 * SIDE))))
-          .toArray();
+  /** Hashes that users have stored depend on these cosines of 12 bits. */
+  private static final Spectrum SPECTRUM = new Spectrum(SIDE, 0, 8, 12, 0);
 
   @Override
   public Type gives() {
@@ -59,21 +46,6 @@ public record PerceptualHash() implements ValueOperator {
 
   @Override
   public Long read(Image gray) {
-    long[] terms = new long[FREQUENCIES * FREQUENCIES];
-    for (int y = 0; y < SIDE; y++) {
-      for (int u = 0; u < FREQUENCIES; u++) {
-        long across = 0;
-        for (int x = 0; x < SIDE; x++) {
-          across += COSINES[u * SIDE + x] * (gray.data()[y * SIDE + x] & 0xff);
-        }
-        for (int v = 0; v < FREQUENCIES; v++) {
-          terms[v * FREQUENCIES + u] += COSINES[v * SIDE + y] * across;
-        }
-      }
-    }
-    long[] sorted = Arrays.stream(terms).sorted().toArray();
-    long twiceMedian = sorted[terms.length / 2 - 1] + sorted[terms.length / 2];
-    return Arrays.stream(terms)
-        .reduce(0, (hash, term) -> hash << 1 | (2 * term > twiceMedian ? 1 : 0));
+    return ByteBuffer.wrap(Bits.aboveMedian(SPECTRUM.of(gray))).getLong();
   }
 }

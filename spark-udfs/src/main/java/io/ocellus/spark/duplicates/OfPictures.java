@@ -1,0 +1,66 @@
+package io.ocellus.spark.duplicates;
+
+import static org.apache.spark.sql.functions.call_function;
+import static org.apache.spark.sql.functions.concat;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.sha2;
+import static org.apache.spark.sql.functions.unhex;
+import static org.apache.spark.sql.functions.when;
+
+import io.ocellus.ops.hash.Pdq;
+import org.apache.spark.sql.Column;
+
+/**
+ * A picture has up to two views: without its borders, and whole. The first finds letterboxed
+ * copies. The second finds those of a photo with a plain sky, where noise moves the border.
+ *
+ * <p>A blank picture has no view. Its signature is a digest of its pixels.
+ */
+record OfPictures(int distance) implements Likeness {
+  /** Above the ringing that JPEG leaves in a bar beside the picture. */
+  private static final int TOLERANCE = 32;
+
+  /** PDQ's own limit. */
+  private static final int LEAST_QUALITY = 50;
+
+  @Override
+  public Column signature(Column value) {
+    Column picture = call_function("img_flatten", value);
+    Column part = call_function("img_trim", picture, lit(TOLERANCE));
+    Column inner = call_function("img_pdq", part);
+    Column whole = call_function("img_pdq", picture);
+    // The hash of a picture that is mostly border says little of what is inside.
+    Column wholeAddsNothing =
+        isBlank(whole)
+            .or(pixels(part).multiply(4).lt(pixels(picture)))
+            .or(pixels(part).equalTo(pixels(picture)));
+    return call_function(
+        "try_img",
+        when(isBlank(inner), digest(picture))
+            .when(wholeAddsNothing, inner.getField("hashes"))
+            .otherwise(concat(inner.getField("hashes"), whole.getField("hashes"))));
+  }
+
+  @Override
+  public int views(byte[] signature) {
+    return signature.length / (Pdq.TURNS * Pdq.BYTES);
+  }
+
+  @Override
+  public int turns() {
+    return Pdq.TURNS;
+  }
+
+  private static Column isBlank(Column pdq) {
+    return pdq.getField("quality").lt(LEAST_QUALITY);
+  }
+
+  private static Column pixels(Column image) {
+    return image.getField("width").cast("long").multiply(image.getField("height"));
+  }
+
+  private static Column digest(Column image) {
+    Column size = concat(image.getField("width"), lit("x"), image.getField("height"));
+    return concat(unhex(sha2(image.getField("data"), 256)), size.cast("binary"));
+  }
+}
