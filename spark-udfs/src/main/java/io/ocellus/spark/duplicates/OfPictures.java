@@ -26,14 +26,16 @@ record OfPictures(int distance) implements Likeness {
   @Override
   public Column signature(Column value) {
     Column picture = call_function("img_flatten", value);
-    Column part = call_function("img_trim", picture, lit(TOLERANCE));
+    // JPEG's colours bleed further into a bar than its luma does.
+    Column gray = call_function("img_gray", picture);
+    Column part = call_function("img_trim", gray, lit(TOLERANCE));
     Column inner = call_function("img_pdq", part);
-    Column whole = call_function("img_pdq", picture);
+    Column whole = call_function("img_pdq", gray);
     // The hash of a picture that is mostly border says little of what is inside.
     Column wholeAddsNothing =
         isBlank(whole)
-            .or(pixels(part).multiply(4).lt(pixels(picture)))
-            .or(pixels(part).equalTo(pixels(picture)));
+            .or(pixels(part).multiply(4).lt(pixels(gray)))
+            .or(pixels(part).equalTo(pixels(gray)));
     return call_function(
         "try_img",
         when(isBlank(inner), digest(picture))
