@@ -21,8 +21,12 @@ ORIGINAL = "original"
 
 def cropped(share: float) -> Callable[[Image.Image], Image.Image]:
     """Keeps this share of each side, about the middle."""
-    edge = (1 - share) / 2
-    return lambda p: ImageOps.crop(p, (round(p.width * edge), round(p.height * edge)))
+
+    def crop(photo: Image.Image) -> Image.Image:
+        x, y = (round(side * (1 - share) / 2) for side in photo.size)
+        return photo.crop((x, y, photo.width - x, photo.height - y))
+
+    return crop
 
 
 # Each with its JPEG quality.

@@ -896,10 +896,9 @@ def contours(img: ColumnOrName) -> Column:
 
 
 def hash(img: ColumnOrName, method: str = "pdq") -> Column:
-    """A hash for [finding duplicates](duplicates.md), as binary, of 1, 3 or 4 channels of u8;
-    alpha is ignored. `pdq` has the 256 bits of Meta's PDQ. The others have the 64 bits of
-    `imagehash`'s `average_hash`, `dhash` and `phash`. `hex` gives the digits that those
-    libraries print.
+    """A binary hash for finding duplicates, of 1, 3 or 4 channels of u8; alpha is ignored. `pdq`
+    has the 256 bits of Meta's PDQ. The others have the 64 bits of `imagehash`'s
+    `average_hash`, `dhash` and `phash`. `hex` gives the digits that those libraries print.
 
     img: an image, or a file's bytes
     method: a constant: 'pdq', 'average', 'difference' or 'perceptual'
@@ -940,10 +939,11 @@ def hough_lines(
 
 
 def pdq(img: ColumnOrName) -> Column:
-    """`struct<hashes, quality>`, as `pdqhash.compute_dihedral` gives them. `hashes` has 32 bytes
-    for each of the picture's eight turns and flips, and starts with `img_hash(img)`.
-    `quality` is from 0 to 100, and below 50 the picture is too plain for its hash to tell it
-    from others. Unlike the library's, it is 0 for plain stripes, whose hash is empty.
+    """`struct<hashes, quality, pixels>`. The first two are those of `pdqhash.compute_dihedral`.
+    `hashes` has 32 bytes for each of the picture's eight turns and flips, and starts with
+    `img_hash(img)`. `quality` is from 0 to 100, and below 50 the picture is too plain for its
+    hash to tell it from others. Unlike the library's, it is 0 for plain stripes, whose hash
+    is empty. `pixels` is the width times the height.
 
     img: an image, or a file's bytes
     """

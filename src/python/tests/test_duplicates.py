@@ -45,6 +45,7 @@ def test_hashes_equal_the_libraries(spark):
         turns, quality = pdqhash.compute_dihedral(pixels)
         assert row.turns.hashes == np.packbits(turns).tobytes(), picture
         assert row.turns.quality == pytest.approx(quality, abs=1), picture
+        assert row.turns.pixels == picture.width * picture.height
 
 
 def test_plain_pictures_have_an_empty_pdq_hash(spark):

@@ -26,7 +26,7 @@ public record ImageHash(Kind kind) implements ValueOperator {
               image(),
               word("method", "pdq", "average", "difference", "perceptual").or("pdq"))
           .summary(
-              "A hash for [finding duplicates](duplicates.md), as binary, of 1, 3 or 4 channels of u8;"
+              "A binary hash for finding duplicates, of 1, 3 or 4 channels of u8;"
                   + " alpha is ignored. `pdq` has the 256 bits of Meta's PDQ. The others have the 64"
                   + " bits of `imagehash`'s `average_hash`, `dhash` and `phash`. `hex` gives the"
                   + " digits that those libraries print.")

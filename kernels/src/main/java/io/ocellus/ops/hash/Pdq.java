@@ -2,12 +2,16 @@ package io.ocellus.ops.hash;
 
 import static io.ocellus.function.Parameter.image;
 
+import io.ocellus.function.Arguments;
 import io.ocellus.function.Family;
 import io.ocellus.function.FunctionSpec;
 import io.ocellus.function.Symbol;
+import io.ocellus.graph.GraphBuilder;
+import io.ocellus.graph.HostFunction;
 import io.ocellus.graph.ValueOperator;
 import io.ocellus.image.Image;
 import io.ocellus.image.Samples;
+import io.ocellus.image.Shape;
 import io.ocellus.value.Composite;
 import io.ocellus.value.Type;
 import java.nio.ByteBuffer;
@@ -21,22 +25,21 @@ public record Pdq() implements ValueOperator {
 
   private static final Type TYPE =
       new Type.Struct(
-          new Type.Field("hashes", Type.BYTES), new Type.Field("quality", Type.Scalar.INT));
+          new Type.Field("hashes", Type.BYTES),
+          new Type.Field("quality", Type.Scalar.INT),
+          new Type.Field("pixels", Type.Scalar.LONG));
 
   public static final FunctionSpec IMG_PDQ =
       FunctionSpec.of(Family.MEASURES, "img_pdq", image())
           .summary(
-              "`struct<hashes, quality>`, as `pdqhash.compute_dihedral` gives them. `hashes` has 32"
-                  + " bytes for each of the picture's eight turns and flips, and starts with"
+              "`struct<hashes, quality, pixels>`. The first two are those of `pdqhash.compute_dihedral`."
+                  + " `hashes` has 32 bytes for each of the picture's eight turns and flips, and starts with"
                   + " `img_hash(img)`. `quality` is from 0 to 100, and below 50 the picture is too"
                   + " plain for its hash to tell it from others. Unlike the library's, it is 0 for"
-                  + " plain stripes, whose hash is empty.")
+                  + " plain stripes, whose hash is empty. `pixels` is the width times the height.")
           .example("img_pdq(content).quality")
           .timedAs("img_pdq(bgr)")
-          .gives(
-              TYPE,
-              call ->
-                  new Symbol.Reading(new Pdq(), call.apply(new PdqGrid("img_pdq"), call.image())));
+          .gives(TYPE, Pdq::lower);
 
   private static final int FREQUENCIES = 16;
   private static final int BITS = FREQUENCIES * FREQUENCIES;
@@ -45,12 +48,20 @@ public record Pdq() implements ValueOperator {
   /** The reference's scale: so many percent of contrast between neighbours make one point. */
   private static final int CONTRAST_PER_POINT = 90;
 
-  private record Result(ByteBuffer hashes, int quality) implements Composite {
+  private record Hashes(byte[] all, int quality) {}
+
+  private record Result(Hashes hashes, Shape shape) implements Composite {
     @Override
     public List<Object> fields() {
-      return List.of(hashes.array(), quality);
+      return List.of(hashes.all(), hashes.quality(), shape.pixels());
     }
   }
+
+  private static final HostFunction WITH_SIZE =
+      new HostFunction.Typed(
+          List.of(Hashes.class, Shape.class),
+          TYPE,
+          values -> new Result((Hashes) values[0], (Shape) values[1]));
 
   /** In the reference's order. Each flips the picture first, and then swaps its axes. */
   private enum Turn {
@@ -93,11 +104,11 @@ public record Pdq() implements ValueOperator {
 
   @Override
   public Type gives() {
-    return TYPE;
+    return new Type.Host(Hashes.class);
   }
 
   @Override
-  public Composite read(Image grid) {
+  public Object read(Image grid) {
     long[] terms = SPECTRUM.of(grid);
     ByteBuffer hashes = ByteBuffer.allocate(TURNS * BYTES);
     for (Turn turn : Turn.values()) {
@@ -105,13 +116,20 @@ public record Pdq() implements ValueOperator {
     }
     // Half of the bits are set, unless terms tie at the median because the picture lacks them.
     boolean hasTies = BitSet.valueOf(hashes.slice(0, BYTES)).cardinality() < BITS / 2;
-    return new Result(hashes, hasTies ? 0 : quality(grid));
+    return new Hashes(hashes.array(), hasTies ? 0 : quality(grid));
+  }
+
+  private static Symbol lower(Arguments call) {
+    GraphBuilder graph = call.graph();
+    int hashes = graph.read(new Pdq(), call.apply(new PdqGrid("img_pdq"), call.image()).node());
+    return new Symbol.Computed(
+        graph.call(WITH_SIZE, hashes, graph.shape(call.image().node())), call.image().origin());
   }
 
   private static int quality(Image grid) {
     int side = PdqGrid.SIDE;
     int sum = 0;
-    for (int line = 0; line < side; line++) {
+    for (int line = 0; line < side && sum < 100 * CONTRAST_PER_POINT; line++) {
       for (int i = 1; i < side; i++) {
         sum += contrast(grid, line * side + i, 1) + contrast(grid, i * side + line, side);
       }

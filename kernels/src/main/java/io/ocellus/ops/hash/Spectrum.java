@@ -10,6 +10,7 @@ import java.util.Arrays;
  */
 final class Spectrum {
   private final int side;
+  private final int lowest;
   private final int count;
   private final long divisor;
   private final long[] cosines;
@@ -20,6 +21,7 @@ final class Spectrum {
    */
   Spectrum(int side, int lowest, int count, int cosineBits, int droppedBits) {
     this.side = side;
+    this.lowest = lowest;
     this.count = count;
     this.divisor = 1L << droppedBits;
     this.cosines = new long[count * side];
@@ -36,12 +38,19 @@ final class Spectrum {
   long[] of(Image gray) {
     long[] terms = new long[count * count];
     int[] line = new int[side];
+    // A cosine mirrors itself about the middle, with the other sign if its frequency is odd.
+    long[][] folded = new long[2][side / 2];
     for (int y = 0; y < side; y++) {
       Samples.read(gray, y, line, 0);
+      for (int x = 0; x < side / 2; x++) {
+        folded[0][x] = (long) line[x] + line[side - 1 - x];
+        folded[1][x] = (long) line[x] - line[side - 1 - x];
+      }
       for (int u = 0; u < count; u++) {
+        long[] half = folded[(lowest + u) % 2];
         long across = 0;
-        for (int x = 0; x < side; x++) {
-          across += cosines[u * side + x] * line[x];
+        for (int x = 0; x < half.length; x++) {
+          across += cosines[u * side + x] * half[x];
         }
         across /= divisor;
         for (int v = 0; v < count; v++) {

@@ -33,9 +33,10 @@ record OfPictures(int distance) implements Likeness {
     Column whole = call_function("img_pdq", gray);
     // The hash of a picture that is mostly border says little of what is inside.
     Column wholeAddsNothing =
-        isBlank(whole)
-            .or(pixels(part).multiply(4).lt(pixels(gray)))
-            .or(pixels(part).equalTo(pixels(gray)));
+        pixels(inner)
+            .equalTo(pixels(whole))
+            .or(pixels(inner).multiply(4).lt(pixels(whole)))
+            .or(isBlank(whole));
     return call_function(
         "try_img",
         when(isBlank(inner), digest(picture))
@@ -57,8 +58,9 @@ record OfPictures(int distance) implements Likeness {
     return pdq.getField("quality").lt(LEAST_QUALITY);
   }
 
-  private static Column pixels(Column image) {
-    return image.getField("width").cast("long").multiply(image.getField("height"));
+  /** Asking the image for its size would bring it down from the device. */
+  private static Column pixels(Column pdq) {
+    return pdq.getField("pixels");
   }
 
   private static Column digest(Column image) {

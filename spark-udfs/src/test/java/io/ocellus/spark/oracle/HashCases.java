@@ -17,7 +17,7 @@ final class HashCases extends Cases {
             "hex(img_hash(img, 'average'))",
             "hex(img_hash(img, 'difference'))",
             "hex(img_hash(img, 'perceptual'))",
-            "concat(hex(img_pdq(img).hashes), img_pdq(img).quality)")) {
+            "concat(hex(img_pdq(img).hashes), img_pdq(img).quality, img_pdq(img).pixels)")) {
       add(sql, 3, Depth.U8, NONE, (image, n) -> Values.AS_FIRST_DEVICE);
     }
   }
