@@ -149,6 +149,8 @@ final class DuplicatesCommand implements Callable<Integer> {
   }
 
   private Dataset<Row> read(SparkSession spark) throws IOException {
+    // A manifest's rows are dealt out by this number.
+    spark.conf().set("spark.sql.files.minPartitionNum", spark.sparkContext().defaultParallelism());
     Input files = Input.read(spark, input, Map.of(SourceOption.EXCLUDE.key(), output), column);
     ParquetInput table = files.table();
     if (table != null && !table.broken().isEmpty()) {

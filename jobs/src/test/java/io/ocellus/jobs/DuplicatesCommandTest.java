@@ -66,6 +66,20 @@ class DuplicatesCommandTest extends CommandFixture {
         .containsExactlyInAnyOrder("0 0 true true", "1 0 false true", "2 0 false true");
   }
 
+  @Test
+  void readsTheFilesOfAManifest() {
+    Path table = work.resolve("table");
+    SPARK
+        .sql(
+            "SELECT * FROM VALUES ('a', '%s'), ('b', '%s/cat.jpg'), ('c', '%s/gone.jpg') AS (key, path)"
+                .formatted(CAT, in, in))
+        .write()
+        .parquet(table.toString());
+    assertThat(ocellus("duplicates", table, out).code()).isZero();
+    assertThat(groups())
+        .containsExactlyInAnyOrder("a a true true", "b a false true", "c c true false");
+  }
+
   private List<String> groups() {
     return SPARK.read().parquet(out + "/groups").collectAsList().stream()
         .map(row -> row.mkString(" "))

@@ -21,6 +21,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class DuplicatesTest {
@@ -28,6 +29,7 @@ class DuplicatesTest {
   private static final Duplicates OF_VALUE = Duplicates.of(col("value"));
 
   @Test
+  @Tag("one-line")
   void groupsOfHashesAreThoseOfABruteForceSearch() {
     Random random = new Random(26);
     long[][] hashes = new long[20_000][];
