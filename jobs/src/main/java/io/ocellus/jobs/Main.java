@@ -52,6 +52,7 @@ public final class Main {
         new ResizeCommand(),
         new RunCommand(),
         new FetchCommand(),
+        new DuplicatesCommand(),
         new DevicesCommand(),
         new TuneCommand(),
         new MovedCommand());
