@@ -190,7 +190,7 @@ final class Http {
         .addResponseInterceptorFirst((reply, body, context) -> requireFewCodings(reply))
         .evictIdleConnections(TimeValue.ofSeconds(10))
         .setUserAgent(options.userAgent())
-        .disableAutomaticRetries()
+        .setRetryStrategy(new ResendOnStaleConnection())
         .disableRedirectHandling()
         .disableCookieManagement()
         .disableConnectionState()

@@ -119,6 +119,19 @@ class DownloaderTest {
   }
 
   @Test
+  void aConnectionThatWasClosedWhileIdleCostsNoTry() {
+    assertThat(get(site.page("/a", OK))).isEqualTo("ok");
+    Page hangsUp =
+        (exchange, visit) -> {
+          if (visit > 1) {
+            OK.serve(exchange, visit);
+          }
+        };
+    assertThat(get(site.page("/b", hangsUp))).isEqualTo("ok");
+    assertThat(get(site.page("/c", (exchange, visit) -> {}))).startsWith("connection");
+  }
+
+  @Test
   void aReplyWithThousandsOfCodingsIsRefused() {
     String codings = "gzip,".repeat(6000);
     assertThat(get(site.page("/a", reply(200, bytes("ok"), "Content-Encoding", codings))))
