@@ -12,13 +12,17 @@ import io.ocellus.spark.commit.Output;
 import io.ocellus.spark.duplicates.Grouping;
 import io.ocellus.spark.duplicates.Likeness;
 import io.ocellus.spark.files.Folder;
+import io.ocellus.spark.sink.Member;
 import io.ocellus.spark.source.SourceOption;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -39,6 +43,7 @@ import picocli.CommandLine.Spec;
         "Find groups of near-duplicates. Writes a table, and a page of the largest groups.")
 final class DuplicatesCommand implements Callable<Integer> {
   private static final String TABLE = "groups";
+  private static final String VALUE = "ocellus value";
   private static final String PAGE = "index.html";
 
   @Parameters(
@@ -89,15 +94,14 @@ final class DuplicatesCommand implements Callable<Integer> {
     SparkSession spark = session.open();
     Output to = output(spark.sessionState().newHadoopConf());
     Dataset<Row> rows = read(spark);
+    Column value = col(VALUE);
     // A device that is missing is refused before any work.
     SessionOptions.devicesOfExecutors(spark);
     Likeness likeness;
     Grouping groups;
     try {
-      likeness = Likeness.of(rows.select(Input.CONTENT), distance, similarity);
-      groups =
-          Grouping.of(
-              rows, key, col(Input.CONTENT), prefer == null ? lit(0) : expr(prefer), likeness);
+      likeness = Likeness.of(rows.select(value), distance, similarity);
+      groups = Grouping.of(rows, key, value, prefer == null ? lit(0) : expr(prefer), likeness);
     } catch (IllegalArgumentException e) {
       throw new Refusal(String.valueOf(e.getMessage()));
     }
@@ -117,7 +121,11 @@ final class DuplicatesCommand implements Callable<Integer> {
             counts.getLong(0) - compared,
             counts.getLong(0));
     GroupsPage page = GroupsPage.of(groups);
-    String html = (likeness.isOfPictures() ? page.withPictures(rows, key) : page).html(summary);
+    String html =
+        (likeness.isOfPictures()
+                ? page.withPictures(rows.withColumn(Input.CONTENT, value), key)
+                : page)
+            .html(summary);
     to.prepare();
     groups.rows().write().mode("overwrite").parquet(to.folder().describe(TABLE));
     to.replace(PAGE, html.getBytes(StandardCharsets.UTF_8));
@@ -159,8 +167,18 @@ final class DuplicatesCommand implements Callable<Integer> {
               .formatted(table.broken().get(0).path()));
     }
     boolean hasPaths = files.rows().schema().apply(Input.CONTENT).dataType() instanceof StringType;
+    if (table != null && !hasPaths && !table.isList()) {
+      // A table that has keys keeps their type, and its own column `content`.
+      String chosen = Objects.requireNonNullElse(column, Input.CONTENT);
+      Dataset<Row> stored = table.load(spark, chosen);
+      if (Stream.of(key, chosen)
+          .allMatch(name -> Arrays.stream(stored.columns()).anyMatch(name::equalsIgnoreCase))) {
+        return stored.withColumn(VALUE, col(Member.quoted(chosen)));
+      }
+    }
     return (hasPaths ? files.asManifest(column) : files)
         .rows()
-        .where(col(Input.SKIPPED).equalTo(false));
+        .where(col(Input.SKIPPED).equalTo(false))
+        .withColumn(VALUE, col(Input.CONTENT));
   }
 }

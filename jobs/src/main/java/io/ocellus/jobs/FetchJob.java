@@ -93,7 +93,7 @@ final class FetchJob {
   }
 
   private TableInput lists(Listing listing) throws IOException {
-    TableInput files = TableInput.in(listing);
+    TableInput files = TableInput.in(listing, command.list);
     if (!files.broken().isEmpty()) {
       throw new Refusal(
           "the Parquet file %s is truncated, or cannot be read"

@@ -73,7 +73,7 @@ record Input(
     if (column == null && listing.files().anyMatch(file -> whyNoImage(file) == null)) {
       return new Input(withHidden(files), source, null);
     }
-    TableInput table = TableInput.in(listing);
+    TableInput table = TableInput.in(listing, location);
     if (table.sound().isEmpty()) {
       String example =
           listing

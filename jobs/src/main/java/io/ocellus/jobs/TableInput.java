@@ -56,7 +56,7 @@ record TableInput(List<Listed> sound, List<Listed> broken, long skipped, boolean
 
   private record Judged(Listed file, Verdict verdict) {}
 
-  static TableInput in(Listing listing) throws IOException {
+  static TableInput in(Listing listing, String location) throws IOException {
     Optional<Listed> log =
         listing.files().filter(each -> TABLE_LOG.matcher(each.name()).matches()).findFirst();
     if (log.isPresent()) {
@@ -81,14 +81,14 @@ record TableInput(List<Listed> sound, List<Listed> broken, long skipped, boolean
     }
     boolean isList = sound.isEmpty() && broken.isEmpty();
     if (isList) {
-      // Among other files, a text is more likely a caption.
+      // A text that the user has not named is more likely a caption or a note.
       listing
           .files()
           .filter(
               each ->
                   !each.name().matches(HIDDEN)
                       && (ListLayout.isTable(each.name())
-                          || (listing.size() == 1 && ListLayout.isText(each.name()))))
+                          || (ListLayout.isText(location) && ListLayout.isText(each.name()))))
           .forEach(sound::add);
     }
     return new TableInput(sound, broken, listing.size() - sound.size() - broken.size(), isList);

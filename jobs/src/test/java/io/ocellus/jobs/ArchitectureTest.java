@@ -44,9 +44,9 @@ class ArchitectureTest {
               "java\\..*\\.(Executors\\.new\\w+|commonPool|\\w+Async|parallel|parallelStream)",
               ".*\\.ThreadUtils\\.(parmap|\\w*(ForkJoin|Scheduled)\\w*)"));
 
-  /** Their threads compute, draw, or use a local disk. */
+  /** Their threads compute, draw, download, or use a local disk. */
   private static final String NO_STORE_ON_ITS_THREADS =
-      ".*\\.(HeadStart|WarmExecutor|ProgressBar|LocalFolder|ListingSplitter|Input)";
+      ".*\\.(HeadStart|WarmExecutor|ProgressBar|LocalFolder|ListingSplitter|Input|HostQueues|Addresses)";
 
   private static JavaClasses classes;
 

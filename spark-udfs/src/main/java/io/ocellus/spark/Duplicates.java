@@ -69,6 +69,12 @@ public final class Duplicates {
     Registration.addFunctions(table.sparkSession());
     Grouping.requireRoomIn(table);
     Likeness likeness = Likeness.of(table.select(column), distance, similarity);
-    return Grouping.of(table, key, column, prefer, likeness).addTo(table, key);
+    Grouping groups = Grouping.of(table, key, column, prefer, likeness);
+    if (groups.rows().where(functions.col(Grouping.COMPARED)).isEmpty()
+        && !table.where(column.isNotNull()).isEmpty()) {
+      throw new IllegalArgumentException(
+          "duplicates could compare no row. Bytes must be image files, or hashes of 8 or 32 bytes; img_error says what is wrong with a file");
+    }
+    return groups.addTo(table, key);
   }
 }

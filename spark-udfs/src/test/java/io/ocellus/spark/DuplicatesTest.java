@@ -111,6 +111,26 @@ class DuplicatesTest {
   }
 
   @Test
+  void picturesAreNotJoinedByAWatermarkAFrameOrAHiddenColour() {
+    String photo = "img_resize(content, 400, 300)";
+    String mark =
+        "img_pad_to(img_resize((SELECT first(content) FROM photos WHERE id = 0), 60, 40), 400, 300)";
+    String white = "img_convert(img_gray(%s), 'u8', 0, 255)".formatted(photo);
+    for (String picture :
+        List.of(
+            "img_blend(%s, %s, 0.1, 1)".formatted(photo, mark),
+            "img_pad(img_convert(%s, 'u8', 0.3), 40, 220, 60, 180, 'constant', 255)"
+                .formatted(photo),
+            "img_concat_depth(%1$s, %1$s, %1$s, img_gray(%2$s))".formatted(white, photo))) {
+      Dataset<Row> table =
+          SPARK.sql(
+              "SELECT int(id) AS key, img_encode(%s) AS value FROM photos WHERE id < 4"
+                  .formatted(picture));
+      assertThat(groups(OF_VALUE, table)).as(picture).containsExactly(0, 1, 2, 3);
+    }
+  }
+
+  @Test
   void theGreatestPreferIsKeptAndThenTheLeastKey() {
     Dataset<Row> table =
         SPARK.sql(
@@ -135,13 +155,22 @@ class DuplicatesTest {
   void badArgumentsAreExplained() {
     Dataset<Row> two = SPARK.range(2).selectExpr("id AS key", "id AS value", "1 AS one");
     Map.of(
-            "the column 'one' is '1' in 2", OF_VALUE.key("one"),
-            "from 0 to 31 bits, but it is 32", OF_VALUE.distance(32),
-            "a similarity only for embeddings", OF_VALUE.similarity(0.9),
-            "the column is string; img_read", Duplicates.of(expr("'a.jpg'")),
-            "at most 1, but it is 95.0", Duplicates.of(expr("array(1)")).similarity(95),
-            "from 1 to 2 numbers", Duplicates.of(expr("sequence(1, key + 1)")),
-            "from 8 to 32 bytes", Duplicates.of(expr("binary(repeat('x', 8 + 24 * key))")))
+            "the column 'one' is '1' in 2",
+            OF_VALUE.key("one"),
+            "from 0 to 31 bits, but it is 32",
+            OF_VALUE.distance(32),
+            "a similarity only for embeddings",
+            OF_VALUE.similarity(0.9),
+            "the column is string; img_read",
+            Duplicates.of(expr("'a.jpg'")),
+            "at most 1, but it is 95.0",
+            Duplicates.of(expr("array(1)")).similarity(95),
+            "could compare no row",
+            Duplicates.of(expr("unhex(md5('a'))")),
+            "from 1 to 2 numbers",
+            Duplicates.of(expr("sequence(1, key + 1)")),
+            "from 8 to 32 bytes",
+            Duplicates.of(expr("binary(repeat('x', 8 + 24 * key))")))
         .forEach(
             (reason, search) ->
                 assertThatThrownBy(() -> search.find(two))

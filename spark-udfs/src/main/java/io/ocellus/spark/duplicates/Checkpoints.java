@@ -3,7 +3,7 @@ package io.ocellus.spark.duplicates;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Keeps the results of a step, which Spark frees once nothing refers to them. */
+/** Keeps the results of a step. Spark frees those on executors once nothing refers to them. */
 final class Checkpoints {
   private Checkpoints() {}
 

@@ -11,10 +11,11 @@ import io.ocellus.ops.hash.Pdq;
 import org.apache.spark.sql.Column;
 
 /**
- * A picture has up to two views: without its borders, and whole. The first finds letterboxed
- * copies. The second finds those of a photo with a plain sky, where noise moves the border.
+ * A picture has up to two views: without its borders, and without only what is quite plain of them.
+ * The first finds letterboxed copies. The second finds those of a photo with a sky, where noise
+ * moves the border.
  *
- * <p>A blank picture has no view. Its signature is a digest of its pixels.
+ * <p>A blank picture has no view. Its signature is a digest of its pixels, on white and on black.
  */
 record OfPictures(int distance) implements Likeness {
   /** Above the ringing that JPEG leaves in a bar beside the picture. */
@@ -23,6 +24,11 @@ record OfPictures(int distance) implements Likeness {
   /** PDQ's own limit. */
   private static final int LEAST_QUALITY = 50;
 
+  /** Of the second view's pixels, what the first has. */
+  private static final double LEAST_SHARE = 1.0 / 16;
+
+  private static final double LEAST_SHARE_FOR_OUTER = 0.25;
+
   @Override
   public Column signature(Column value) {
     Column picture = call_function("img_flatten", value);
@@ -30,18 +36,22 @@ record OfPictures(int distance) implements Likeness {
     Column gray = call_function("img_gray", picture);
     Column part = call_function("img_trim", gray, lit(TOLERANCE));
     Column inner = call_function("img_pdq", part);
-    Column whole = call_function("img_pdq", gray);
-    // The hash of a picture that is mostly border says little of what is inside.
-    Column wholeAddsNothing =
+    Column outer = call_function("img_pdq", call_function("img_trim", gray));
+    // All that is left of a dark photo may be its watermark.
+    Column isSpeck = pixels(inner).lt(pixels(outer).multiply(LEAST_SHARE));
+    // The hash of a picture with a wide border says little of what is inside.
+    Column outerAddsNothing =
         pixels(inner)
-            .equalTo(pixels(whole))
-            .or(pixels(inner).multiply(4).lt(pixels(whole)))
-            .or(isBlank(whole));
+            .equalTo(pixels(outer))
+            .or(pixels(inner).lt(pixels(outer).multiply(LEAST_SHARE_FOR_OUTER)))
+            .or(isBlank(outer));
     return call_function(
         "try_img",
-        when(isBlank(inner), digest(picture))
-            .when(wholeAddsNothing, inner.getField("hashes"))
-            .otherwise(concat(inner.getField("hashes"), whole.getField("hashes"))));
+        when(
+                isBlank(inner).or(isSpeck),
+                concat(digest(picture), digest(call_function("img_flatten", value, lit(0)))))
+            .when(outerAddsNothing, inner.getField("hashes"))
+            .otherwise(concat(inner.getField("hashes"), outer.getField("hashes"))));
   }
 
   @Override
