@@ -161,10 +161,8 @@ final class DuplicatesCommand implements Callable<Integer> {
     spark.conf().set("spark.sql.files.minPartitionNum", spark.sparkContext().defaultParallelism());
     Input files = Input.read(spark, input, Map.of(SourceOption.EXCLUDE.key(), output), column);
     TableInput table = files.table();
-    if (table != null && !table.broken().isEmpty()) {
-      throw new Refusal(
-          "the Parquet file %s is truncated, or cannot be read"
-              .formatted(table.broken().get(0).path()));
+    if (table != null) {
+      table.requireWhole();
     }
     boolean hasPaths = files.rows().schema().apply(Input.CONTENT).dataType() instanceof StringType;
     if (table != null && !hasPaths && !table.isList()) {

@@ -94,11 +94,7 @@ final class FetchJob {
 
   private TableInput lists(Listing listing) throws IOException {
     TableInput files = TableInput.in(listing, command.list);
-    if (!files.broken().isEmpty()) {
-      throw new Refusal(
-          "the Parquet file %s is truncated, or cannot be read"
-              .formatted(files.broken().get(0).path()));
-    }
+    files.requireWhole();
     if (files.sound().isEmpty()) {
       throw new Refusal(
           "%s holds no Parquet, .csv, .tsv or .jsonl file, and is no .txt file"

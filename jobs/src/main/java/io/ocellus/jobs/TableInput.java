@@ -185,6 +185,14 @@ record TableInput(List<Listed> sound, List<Listed> broken, long skipped, boolean
     return functions.regexp_replace(url, Link.CREDENTIALS, "$1");
   }
 
+  /** For a command that cannot list a broken file as an error and go on. */
+  void requireWhole() {
+    if (!broken.isEmpty()) {
+      throw new Refusal(
+          "the Parquet file %s is truncated, or cannot be read".formatted(broken.get(0).path()));
+    }
+  }
+
   /** Lists the broken files, and counts all those that give no rows. */
   Totals account(Output output) throws IOException {
     ErrorList errors = new ErrorList();

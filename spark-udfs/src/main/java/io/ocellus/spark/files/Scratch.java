@@ -19,6 +19,10 @@ public record Scratch(Folder folder) implements Closeable {
     return SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath();
   }
 
+  public Path path(String name) {
+    return Path.of(folder.uri()).resolve(name);
+  }
+
   /** A copy of a remote file, for a reader that needs several passes; a local file is itself. */
   public Listed fetch(Listed file) throws IOException {
     if (file.root() instanceof LocalFolder) {
@@ -28,7 +32,7 @@ public record Scratch(Folder folder) implements Closeable {
     file.read(
         (in, length) -> {
           // The folder's own streams would hurry this copy to the disk.
-          try (OutputStream out = Files.newOutputStream(Path.of(folder.uri()).resolve(name))) {
+          try (OutputStream out = Files.newOutputStream(path(name))) {
             return in.transferTo(out);
           }
         });

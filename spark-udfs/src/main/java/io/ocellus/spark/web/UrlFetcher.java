@@ -101,7 +101,7 @@ public final class UrlFetcher implements BatchFunction.Worker {
     if (scratch == null) {
       scratch = Uncheck.get(Scratch::make);
     }
-    return Path.of(scratch.folder().uri()).resolve(String.valueOf(files++));
+    return scratch.path(String.valueOf(files++));
   }
 
   /** No file appears once the folder is being deleted. */
