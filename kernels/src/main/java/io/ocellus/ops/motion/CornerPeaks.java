@@ -14,6 +14,7 @@ import io.ocellus.image.Heap;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
+import io.ocellus.runtime.ProgramSource;
 import io.ocellus.value.Type;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ record CornerPeaks(boolean isHarris) implements ValueOperator {
   record Found(int width, int height, long[] peaks) {}
 
   private static final float HARRIS_K = 0.04f;
-  private static final int TILE_WIDTH = 62;
+  private static final int TILE_WIDTH = 124;
   private static final int TILE_HEIGHT = 30;
   private static final int SLOT_BYTES = (TILE_WIDTH * TILE_HEIGHT + 1) * Long.BYTES;
 
@@ -37,15 +38,13 @@ record CornerPeaks(boolean isHarris) implements ValueOperator {
 
   private static final int SMALL_PIXELS = 1 << 14;
 
-  private static final DeviceKernel KERNEL =
-      new DeviceKernel(
-          DeviceKernel.program(CornerPeaks.class, DeviceKernel.EXACT, "corner_peaks.cl")
-              .define("HARRIS_K", Float.floatToIntBits(HARRIS_K))
-              .define("TILE_WIDTH", TILE_WIDTH)
-              .define("TILE_HEIGHT", TILE_HEIGHT)
-              .define("SLOT_BYTES", SLOT_BYTES),
-          "corner_peaks",
-          256);
+  private static final ProgramSource PROGRAM =
+      DeviceKernel.program(
+              CornerPeaks.class, DeviceKernel.SAMPLES, DeviceKernel.EXACT, "corner_peaks.cl")
+          .define("HARRIS_K", Float.floatToIntBits(HARRIS_K))
+          .define("TILE_WIDTH", TILE_WIDTH)
+          .define("TILE_HEIGHT", TILE_HEIGHT)
+          .define("SLOT_BYTES", SLOT_BYTES);
 
   @Override
   public Type gives() {
@@ -104,12 +103,11 @@ record CornerPeaks(boolean isHarris) implements ValueOperator {
     Span slots = recorder.scratch(tiles * SLOT_BYTES);
     Span lengths = recorder.scratch(tiles * Integer.BYTES);
     recorder.launch(
-        KERNEL,
+        new DeviceKernel(PROGRAM.define("IS_HARRIS", isHarris ? 1 : 0), "corner_peaks", 128),
         Work.of(tiles, 4L * TILE_WIDTH * TILE_HEIGHT),
         gray,
         slots,
-        lengths,
-        isHarris ? 1 : 0);
+        lengths);
     return new Delivery.Pieces(
         (int) tiles,
         slots,
