@@ -9,7 +9,7 @@ HELPER float quotient(float a, float b) {
   const float size = fabs(a), inverse = 1 / b, rough = size * inverse;
   const float near = fma(fma(-rough, b, size), inverse, rough), rest = fma(-near, b, size);
   const float other = neighbour(near, rest < 0 ? -1 : 1);
-  return copysign(rest != 0 && fabs(fma(-other, b, size)) < fabs(rest) ? other : near, a);
+  return copysign(fabs(fma(-other, b, size)) < fabs(rest) ? other : near, a);
 }
 
 // A root is right if the value lies between its products with its two neighbours.

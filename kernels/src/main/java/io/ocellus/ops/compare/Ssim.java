@@ -14,6 +14,7 @@ import io.ocellus.graph.ValueOperator;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
+import io.ocellus.runtime.ProgramSource;
 import io.ocellus.value.Type;
 import java.util.List;
 
@@ -49,22 +50,22 @@ public record Ssim() implements Operator {
 
   private static final ValueOperator INDEX = new PartialSums.Score(mean -> mean / ONE);
 
-  /** With the lines above them, they are a whole number of windows. */
+  /** The pixels across that an item takes. Their channels' sums must fit its registers. */
+  private static final int RUN = 8;
+
+  private static final int MOST_LANES = 4;
   private static final int STRIP_LINES = 36;
+  private static final int STRIPS_PER_GROUP = 64;
 
-  private static final int STRIPS_PER_GROUP = 128;
-
-  private static final DeviceKernel KERNEL =
-      new DeviceKernel(
-          DeviceKernel.program(Ssim.class, DeviceKernel.EXACT, PartialSums.SOURCE, "ssim.cl")
-              .define("WINDOW", WINDOW)
-              .define("FOR_MEANS", Float.floatToIntBits(FOR_MEANS))
-              .define("FOR_SPREADS", Float.floatToIntBits(FOR_SPREADS))
-              .define("ONE", ONE)
-              .define("STRIP_LINES", STRIP_LINES)
-              .define("STRIPS_PER_GROUP", STRIPS_PER_GROUP),
-          "similarities",
-          128);
+  private static final ProgramSource PROGRAM =
+      DeviceKernel.program(Ssim.class, DeviceKernel.EXACT, PartialSums.SOURCE, "ssim.cl")
+          .define("WINDOW", WINDOW)
+          .define("FOR_MEANS", Float.floatToIntBits(FOR_MEANS))
+          .define("FOR_SPREADS", Float.floatToIntBits(FOR_SPREADS))
+          .define("ONE", ONE)
+          .define("RUN", RUN)
+          .define("STRIP_LINES", STRIP_LINES)
+          .define("STRIPS_PER_GROUP", STRIPS_PER_GROUP);
 
   @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {
@@ -74,8 +75,8 @@ public record Ssim() implements Operator {
       throw new ImageException("img_ssim needs images of at least 7x7, but got " + input.words());
     }
     long strips =
-        (input.width() - WINDOW + 1L)
-            * input.channels()
+        Recorder.parts(input.width() - WINDOW + 1, RUN)
+            * (input.channels() / lanes(input))
             * Recorder.parts(input.height() - WINDOW + 1, STRIP_LINES);
     return PartialSums.shape(Recorder.parts(strips, STRIPS_PER_GROUP));
   }
@@ -102,13 +103,22 @@ public record Ssim() implements Operator {
 
   @Override
   public void onDevice(List<Plane> inputs, double[] numbers, Plane output, Recorder recorder) {
+    Shape input = inputs.get(0).shape();
+    ProgramSource program =
+        PROGRAM.define("CHANNELS", input.channels()).define("LANES", lanes(input));
     recorder.launch(
-        KERNEL,
-        Work.of(output.shape().width(), (long) STRIPS_PER_GROUP * STRIP_LINES * WINDOW),
+        new DeviceKernel(program, "similarities", STRIPS_PER_GROUP),
+        Work.of(
+            output.shape().width(),
+            (long) STRIPS_PER_GROUP * STRIP_LINES * RUN * lanes(input) * WINDOW),
         inputs.get(0),
         inputs.get(1),
         output,
-        inputs.get(0).shape().channels());
+        input.channels());
+  }
+
+  private static int lanes(Shape input) {
+    return input.channels() <= MOST_LANES ? input.channels() : 1;
   }
 
   private static void addLine(List<Image> images, int y, int sign, int[][] columns) {

@@ -37,12 +37,6 @@ final class CompareCases extends Cases {
                   new Values.Near(OpenCv.measure(image, in -> PSNR(in, flipped(in))), 1e-9))
           .alsoOn(random -> Pictures.noise(random, new Shape(500, 150, channels, Depth.U8)));
       add(
-          "img_ssim(%1$s, img_flip(%1$s, 'vertical'))".formatted(PADDED),
-          channels,
-          Depth.U8,
-          NONE,
-          (image, n) -> new Values.Near(similarity(image), 1e-6));
-      add(
           "img_match(img, img_crop(img_flip(img, 'vertical'), 0, 0, n[0], n[1]))",
           channels,
           Depth.U8,
@@ -52,6 +46,14 @@ final class CompareCases extends Cases {
                 1 + random.nextInt(Math.min(shape.height(), 20))
               },
           (image, n) -> (Values.Check) found -> assertIsBest((Map<?, ?>) found, scores(image, n)));
+    }
+    for (int channels = 1; channels <= 5; channels++) {
+      add(
+          "img_ssim(%1$s, img_flip(%1$s, 'vertical'))".formatted(PADDED),
+          channels,
+          Depth.U8,
+          NONE,
+          (image, n) -> new Values.Near(similarity(image), 1e-6));
     }
   }
 
