@@ -1,10 +1,9 @@
 package io.ocellus.image;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * An array among an operator's numbers. There it stands as its length, its count of rows, its
@@ -32,12 +31,16 @@ public record NumberArray(double[] values, int[] lengths) {
 
   /** As a node's value. */
   public List<Double> spliced() {
-    return Stream.of(
-            DoubleStream.of(values.length, lengths.length),
-            Arrays.stream(values),
-            Arrays.stream(lengths).asDoubleStream())
-        .flatMap(DoubleStream::boxed)
-        .toList();
+    List<Double> numbers = new ArrayList<>(places());
+    numbers.add((double) values.length);
+    numbers.add((double) lengths.length);
+    for (double value : values) {
+      numbers.add(value);
+    }
+    for (int length : lengths) {
+      numbers.add((double) length);
+    }
+    return numbers;
   }
 
   /** How many of an operator's numbers it takes up. */

@@ -17,16 +17,23 @@ import io.ocellus.image.Shape;
 import io.ocellus.runtime.ProgramSource;
 import io.ocellus.value.Type;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /**
  * The pixels of a gray image that are at least as strong a corner as their eight neighbours. The
  * strength is OpenCV's, of a window of 3x3, from sums that are exact and not scaled.
+ *
+ * @param quality the share of the greatest strength that a peak must exceed
  */
-record CornerPeaks(boolean isHarris) implements ValueOperator {
+record CornerPeaks(boolean isHarris, double quality) implements ValueOperator {
   /** Each peak is the bits of its strength, above its pixel's number. They are in any order. */
-  record Found(int width, int height, long[] peaks) {}
+  record Found(int width, int height, long[] peaks) {
+    static int bits(long peak) {
+      return (int) (peak >> Integer.SIZE);
+    }
+  }
 
   private static final float HARRIS_K = 0.04f;
   private static final int TILE_WIDTH = 124;
@@ -49,6 +56,11 @@ record CornerPeaks(boolean isHarris) implements ValueOperator {
   @Override
   public Type gives() {
     return new Type.Host(Found.class);
+  }
+
+  @Override
+  public CornerPeaks with(double number) {
+    return new CornerPeaks(isHarris, number);
   }
 
   @Override
@@ -92,7 +104,7 @@ record CornerPeaks(boolean isHarris) implements ValueOperator {
                 .formatted(count - 1));
       }
     }
-    return new Found(width, height, peaks.build().toArray());
+    return new Found(width, height, strong(LongBuffer.wrap(peaks.build().toArray())));
   }
 
   @Override
@@ -114,11 +126,28 @@ record CornerPeaks(boolean isHarris) implements ValueOperator {
         SLOT_BYTES,
         lengths,
         usualBytes(shape),
-        bytes -> {
-          long[] peaks = new long[bytes.remaining() / Long.BYTES];
-          bytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(peaks);
-          return new Found(shape.width(), shape.height(), peaks);
-        });
+        bytes ->
+            new Found(
+                shape.width(),
+                shape.height(),
+                strong(bytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer())));
+  }
+
+  /** Most peaks are too weak, so only the others are copied. */
+  private long[] strong(LongBuffer peaks) {
+    // Strengths are not negative, so their bits sort as they do.
+    int greatest = 0;
+    for (int i = 0; i < peaks.limit(); i++) {
+      greatest = Math.max(greatest, Found.bits(peaks.get(i)));
+    }
+    int least = Float.floatToIntBits((float) (Float.intBitsToFloat(greatest) * quality));
+    LongStream.Builder strong = LongStream.builder();
+    for (int i = 0; i < peaks.limit(); i++) {
+      if (Found.bits(peaks.get(i)) > least) {
+        strong.add(peaks.get(i));
+      }
+    }
+    return strong.build().toArray();
   }
 
   private static long usualBytes(Shape shape) {

@@ -65,7 +65,9 @@ public final class Corners {
 
   private static Symbol lower(Arguments call) {
     Picture gray = call.apply(new Gray(FUNCTION), call.image());
-    int peaks = call.graph().read(new CornerPeaks(call.flag("harris")), gray.node());
+    int peaks =
+        call.graph()
+            .read(new CornerPeaks(call.flag("harris"), 0), gray.node(), call.node("quality"));
     return new Symbol.Computed(
         call.graph()
             .call(CHOICE, peaks, call.node("count"), call.node("quality"), call.node("distance")),
@@ -80,7 +82,7 @@ public final class Corners {
           "%s needs a quality above 0 and up to 1, and a distance of 0 or more, but got %s and %s"
               .formatted(FUNCTION, Require.plain(numbers[1]), Require.plain(distance)));
     }
-    StrongestFirst peaks = new StrongestFirst(found.peaks(), numbers[1]);
+    StrongestFirst peaks = new StrongestFirst(found.peaks());
     List<Corner> corners = new ArrayList<>();
     BitSet tooNear = new BitSet(found.width() * found.height());
     int[] disc = disc(distance, found);

@@ -1,5 +1,7 @@
 package io.ocellus.ops.motion;
 
+import static io.ocellus.ops.motion.CornerPeaks.Found.bits;
+
 import java.util.Arrays;
 
 /**
@@ -18,33 +20,26 @@ final class StrongestFirst {
   /** The lowest that is sorted. */
   private int bin = starts.length;
 
-  /** Of the peaks that have more than a share of the greatest strength. */
-  StrongestFirst(long[] all, double share) {
-    // Strengths are not negative, so their bits sort as they do.
+  StrongestFirst(long[] all) {
     int greatest = 0;
+    int least = Integer.MAX_VALUE;
     for (long peak : all) {
       greatest = Math.max(greatest, bits(peak));
+      least = Math.min(least, bits(peak));
     }
-    int least = Float.floatToIntBits((float) (Float.intBitsToFloat(greatest) * share));
     int shift =
         Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(greatest - least) - BIN_BITS);
-    long[] strong = new long[all.length];
-    int count = 0;
     for (long peak : all) {
-      strong[count] = peak;
-      count += (least - bits(peak)) >>> (Integer.SIZE - 1);
-    }
-    for (int i = 0; i < count; i++) {
-      starts[(bits(strong[i]) - least) >> shift]++;
+      starts[(bits(peak) - least) >> shift]++;
     }
     for (int i = 1; i < starts.length; i++) {
       starts[i] += starts[i - 1];
     }
-    this.peaks = new long[count];
-    for (int i = 0; i < count; i++) {
-      peaks[--starts[(bits(strong[i]) - least) >> shift]] = strong[i];
+    this.peaks = new long[all.length];
+    for (long peak : all) {
+      peaks[--starts[(bits(peak) - least) >> shift]] = peak;
     }
-    this.left = count;
+    this.left = all.length;
   }
 
   boolean hasNext() {
@@ -57,9 +52,5 @@ final class StrongestFirst {
       Arrays.sort(peaks, starts[--bin], left);
     }
     return (int) peaks[--left];
-  }
-
-  private static int bits(long peak) {
-    return (int) (peak >> Integer.SIZE);
   }
 }

@@ -18,7 +18,7 @@ class CornerPeaksTest {
       board.data()[i] = (byte) (((i ^ i / width) & 2) * 100);
     }
 
-    assertThatThrownBy(() -> new CornerPeaks(false).read(board))
+    assertThatThrownBy(() -> new CornerPeaks(false, 0.01).read(board))
         .isInstanceOf(ImageException.class)
         .hasMessageContaining("img_corners has found more than");
   }

@@ -12,36 +12,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StrongestFirstTest {
   @ParameterizedTest
-  @CsvSource({
-    "0, 9, 0.01",
-    "1, 9, 0.01",
-    "500, 1, 0.5",
-    "500, 9, 1",
-    "5000, 40, 0.01",
-    "5000, 1000000, 0.999",
-    "5000, 1000000, 1e-300"
-  })
-  void itIsASortOfThoseAboveTheShare(int count, int kinds, double share) {
+  @CsvSource({"0, 9", "1, 9", "500, 1", "500, 9", "5000, 40", "5000, 1000000"})
+  void itIsASort(int count, int kinds) {
     Random random = new Random(count + kinds);
     float[] strengths = new float[count];
     long[] peaks = new long[count];
-    float greatest = 0;
     for (int pixel = 0; pixel < count; pixel++) {
       strengths[pixel] = (float) Math.pow(1 + random.nextInt(kinds), 3);
       peaks[pixel] = (long) Float.floatToIntBits(strengths[pixel]) << Integer.SIZE | pixel;
-      greatest = Math.max(greatest, strengths[pixel]);
     }
-    float least = (float) (greatest * share);
 
     List<Integer> taken = new ArrayList<>();
-    for (StrongestFirst sorted = new StrongestFirst(peaks, share); sorted.hasNext(); ) {
+    for (StrongestFirst sorted = new StrongestFirst(peaks); sorted.hasNext(); ) {
       taken.add(sorted.nextPixel());
     }
 
     assertThat(taken)
         .isEqualTo(
             IntStream.range(0, count)
-                .filter(pixel -> strengths[pixel] > least)
                 .boxed()
                 .sorted(
                     Comparator.<Integer, Float>comparing(pixel -> strengths[pixel])
