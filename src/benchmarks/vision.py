@@ -65,9 +65,9 @@ class Job(NamedTuple):
 
 JOBS = [
     Job(16_000, "ab", [f"img_track({A}, {B}, img_corners({A}, 200))"], track),
-    Job(3_200, "ab", [f"img_encode(img_channels({FLOW}, {i}), 'jpeg')" for i in (0, 1)], flow),
-    Job(8_000, "a", ["img_encode(img_bilateral(a, 9, 75, 75), 'jpeg')"], bilateral),
-    Job(3_200, "ab", ["img_ssim(a, b)"], ssim),
+    Job(1_600, "ab", [f"img_encode(img_channels({FLOW}, {i}), 'jpeg')" for i in (0, 1)], flow),
+    Job(3_200, "a", ["img_encode(img_bilateral(a, 9, 75, 75), 'jpeg')"], bilateral),
+    Job(1_600, "ab", ["img_ssim(a, b)"], ssim),
 ]
 
 
