@@ -50,7 +50,7 @@ public record Ssim() implements Operator {
 
   private static final ValueOperator INDEX = new PartialSums.Score(mean -> mean / ONE);
 
-  /** The pixels across that an item takes. Their channels' sums must fit its registers. */
+  /** The pixels across that an item takes: a multiple of the 8 bytes that it loads at once. */
   private static final int RUN = 8;
 
   private static final int MOST_LANES = 4;

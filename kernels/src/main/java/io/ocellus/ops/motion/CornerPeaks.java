@@ -25,7 +25,8 @@ import java.util.stream.LongStream;
  * The pixels of a gray image that are at least as strong a corner as their eight neighbours. The
  * strength is OpenCV's, of a window of 3x3, from sums that are exact and not scaled.
  *
- * @param quality the share of the greatest strength that a peak must exceed
+ * @param quality the share of the greatest strength that a peak must exceed. Each row gives its own
+ *     through {@link #with}, and {@link Corners} checks it.
  */
 record CornerPeaks(boolean isHarris, double quality) implements ValueOperator {
   /** Each peak is the bits of its strength, above its pixel's number. They are in any order. */
@@ -36,7 +37,10 @@ record CornerPeaks(boolean isHarris, double quality) implements ValueOperator {
   }
 
   private static final float HARRIS_K = 0.04f;
+
+  /** With a ring of strengths around it, a tile is whole blocks of 4 by 8. */
   private static final int TILE_WIDTH = 124;
+
   private static final int TILE_HEIGHT = 30;
   private static final int SLOT_BYTES = (TILE_WIDTH * TILE_HEIGHT + 1) * Long.BYTES;
 

@@ -6,6 +6,7 @@
 HELPER int similarity(int3 sums) {
   const int a = sums.x & 0xffff, b = sums.x >> 16, cross = a * b, squares = a * a + b * b;
   const float means = as_float(FOR_MEANS), spreads = as_float(FOR_SPREADS);
+  // Scaling by 2 and by ONE is exact, so it may come earlier than in Java.
   const float above = fma(2.0f * ONE, (float)cross, means * ONE) * fma(2, (float)(AREA * sums.z - cross), spreads);
   const float below = ((float)squares + means) * ((float)(AREA * sums.y - squares) + spreads);
   return convert_int_rte(quotient(above, below));

@@ -70,11 +70,13 @@ HELPER uint peaks_of_block(local const float4* strengths, int lines) {
     own[j] = line.s2345;
     across[j] = fmax(fmax(line.s1234, line.s3456), own[j]);
     if (j < 2) continue;
-    const int4 peaks = (own[j - 1] > 0 & own[j - 1] >= fmax(fmax(across[j - 2], across[j - 1]), across[j])) & (int4)(1, 2, 4, 8);
+    const int4 peaks = (own[j - 1] > 0) & (own[j - 1] >= fmax(fmax(across[j - 2], across[j - 1]), across[j])) & (int4)(1, 2, 4, 8);
     bits |= (uint)(peaks.x | peaks.y | peaks.z | peaks.w) << 4 * (j - 2);
   }
-  return bits & 0xffffffffu >> 4 * (STRIP - lines);
+  return bits & (0xffffffffu >> 4 * (STRIP - lines));
 }
+
+HELPER uint lowest_bit(uint bits) { return popcount(~bits & (bits - 1)); }
 
 KERNEL(corner_peaks) {
   local uint pixels[(QUADS + 1) * (DOWN + 4)];
@@ -103,7 +105,7 @@ KERNEL(corner_peaks) {
     local const float4* block = strengths + y * QUADS + quad;
     uint bits = quad < QUADS - 1 ? peaks_of_block(block, min(STRIP, TILE_HEIGHT - y)) : 0;
     for (uint at = atomic_add(&count, popcount(bits)); bits != 0; bits &= bits - 1) {
-      const uint bit = popcount(~bits & (bits - 1));
+      const uint bit = lowest_bit(bits);
       const float own = ((local const float*)(block + (bit / 4 + 1) * QUADS))[bit % 4 + 2];
       slot[at++] = (uint2)((top + y + bit / 4) * row.gray.width + left + 4 * quad + bit % 4, as_uint(own));
     }
