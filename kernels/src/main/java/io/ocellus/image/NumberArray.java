@@ -18,10 +18,15 @@ public record NumberArray(double[] values, int[] lengths) {
   }
 
   public static NumberArray at(double[] numbers, int start) {
-    int end = start + 2 + (int) numbers[start];
+    int end = start + 2 + lengthAt(numbers, start);
     int[] lengths = new int[(int) numbers[start + 1]];
     Arrays.setAll(lengths, row -> (int) numbers[end + row]);
     return new NumberArray(Arrays.copyOfRange(numbers, start + 2, end), lengths);
+  }
+
+  /** How many values {@link #at} would copy. */
+  public static int lengthAt(double[] numbers, int start) {
+    return (int) numbers[start];
   }
 
   /** 0 if it is flat, and -1 if its rows differ in length. */

@@ -127,7 +127,8 @@ public final class Layout {
       return cursor;
     }
     Block block = Block.of(span);
-    return (carried.isEmpty() ? block.position : carried.getOrDefault(block, block.position))
+    // Only a kept block can be carried, and the first hash of any other would be slow.
+    return (block.isKept ? carried.getOrDefault(block, block.position) : block.position)
         + (int) span.offset();
   }
 

@@ -26,7 +26,7 @@ record TrackLevel(int window, int level) implements Operator {
 
   @Override
   public Shape shape(List<Shape> inputs, double[] numbers) {
-    return new Shape(NumberArray.at(numbers, 0).values().length / 2 + 1, 1, 4, Depth.F32);
+    return new Shape(NumberArray.lengthAt(numbers, 0) / 2 + 1, 1, 4, Depth.F32);
   }
 
   @Override
