@@ -122,7 +122,7 @@ measure() {
   spark-submit "$jar" devices
   echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), $percent% of the rows"
   for part in "$@"; do
-    printf '\n## %s\n' "$part" | tee /dev/stderr
+    printf '\n## %s\n' "$part" | tee -a /dev/stderr
     start=$SECONDS
     "part_$part" &
     wait $! || { code=1 && echo "FAILED; the log is in $output/log.txt"; }

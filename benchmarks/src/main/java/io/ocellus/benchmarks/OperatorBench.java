@@ -52,7 +52,6 @@ record OperatorBench(SparkSession spark, Engine engine, PrintWriter out) {
             .selectExpr(FunctionSpec.BENCHMARK_COLUMNS.toArray(String[]::new));
     var row = images.queryExecution().executedPlan().executeCollect()[0];
     Shape frame = ImageFiles.open(file).shape(DecodeMode.GRAY);
-    int copies = (int) Math.max(1, BATCH_PIXELS / frame.pixels());
     for (String expression :
         Catalog.FUNCTIONS.stream()
             .filter(function -> names.isEmpty() || names.contains(function.name()))
@@ -74,6 +73,7 @@ record OperatorBench(SparkSession spark, Engine engine, PrintWriter out) {
         out.printf("%s: %s%n", expression, refused.getMessage());
         continue;
       }
+      int copies = copies(program, inputs, frame);
       try (ResidentBatch batch =
           new ResidentBatch(engine, program.graph(), Collections.nCopies(copies, inputs))) {
         double nanos =
@@ -108,6 +108,14 @@ record OperatorBench(SparkSession spark, Engine engine, PrintWriter out) {
         out.printf(
             Locale.ROOT, "%s: %,.0f MP/s%s%n", expression, frame.pixels() * 1e3 / nanos, bandwidth);
       }
+    }
+  }
+
+  /** Fewer than usual where a function needs so much memory that they would not fit one batch. */
+  private int copies(RowProgram program, @Nullable Object[] inputs, Shape frame) {
+    try (ResidentBatch one =
+        new ResidentBatch(engine, program.graph(), Collections.nCopies(1, inputs))) {
+      return (int) Math.max(1, Math.min(BATCH_PIXELS / frame.pixels(), one.timesThatFit()));
     }
   }
 

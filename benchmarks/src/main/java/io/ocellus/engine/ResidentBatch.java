@@ -105,6 +105,12 @@ public final class ResidentBatch implements AutoCloseable {
     return (int) (pinned.largestBlock() / pinned.usage().leased());
   }
 
+  /** How many times its rows one batch could hold. */
+  public int timesThatFit() {
+    Pool<DeviceBuffer> device = lane.context().deviceMemory();
+    return (int) Math.min(copiesThatFit(), device.largestBlock() / device.usage().leased());
+  }
+
   @Override
   public void close() {
     try (lane;
