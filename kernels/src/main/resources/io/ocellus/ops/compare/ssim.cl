@@ -12,26 +12,41 @@ HELPER int similarity(int3 sums) {
   return convert_int_rte(quotient(above, below));
 }
 
-// Columns beyond the line get any level.
-HELPER void read_columns(global const uchar* first, int left_in_line, int* levels) {
+// The columns' samples on one line of both images: in pairs of words, or else one by one.
 #if LANES == CHANNELS
-  uint2 words[(COLUMNS + 7) / 8];
-#pragma unroll
-  for (int i = 0; 8 * i < COLUMNS; i++) words[i] = 8 * i < left_in_line ? ((global const uint2*)first)[i] : 0;
-#pragma unroll
-  for (int i = 0; i < COLUMNS; i++) levels[i] = byte_of(i % 8 < 4 ? words[i / 8].x : words[i / 8].y, i % 4);
+#define UNIT uint2
+#define UNITS ((COLUMNS + 7) / 8)
+#define UNIT_STEP 8
+#define LEVEL(units, i) byte_of(i % 8 < 4 ? units[i / 8].x : units[i / 8].y, i % 4)
 #else
-#pragma unroll
-  for (int i = 0; i < COLUMNS; i++) levels[i] = first[min(i * CHANNELS, left_in_line - 1)];
+#define UNIT uchar
+#define UNITS COLUMNS
+#define UNIT_STEP CHANNELS
+#define LEVEL(units, i) units[i]
 #endif
+typedef struct {
+  UNIT a[UNITS], b[UNITS];
+} Line;
+
+// Columns beyond the images get any level.
+HELPER Line read_line(global uchar* arena, const Pair* row, int first, int y) {
+  global const uchar *a = LINE(uchar, row->a, y) + first, *b = LINE(uchar, row->b, y) + first;
+  Line line;
+#pragma unroll
+  for (int i = 0; i < UNITS; i++) {
+    const bool is_inside = i * UNIT_STEP < row->a.width * CHANNELS - first;
+    line.a[i] = is_inside ? *(global const UNIT*)(a + i * UNIT_STEP) : 0;
+    line.b[i] = is_inside ? *(global const UNIT*)(b + i * UNIT_STEP) : 0;
+  }
+  return line;
 }
 
-HELPER void add_line(global uchar* arena, const Pair* row, int first, int y, int sign, int3* columns) {
-  int a[COLUMNS], b[COLUMNS];
-  read_columns(LINE(uchar, row->a, y) + first, row->a.width * CHANNELS - first, a);
-  read_columns(LINE(uchar, row->b, y) + first, row->a.width * CHANNELS - first, b);
+HELPER void add_line(Line line, int sign, int3* columns) {
 #pragma unroll
-  for (int i = 0; i < COLUMNS; i++) columns[i] += sign * (int3)(a[i] + (b[i] << 16), a[i] * a[i] + b[i] * b[i], a[i] * b[i]);
+  for (int i = 0; i < COLUMNS; i++) {
+    const int a = LEVEL(line.a, i), b = LEVEL(line.b, i);
+    columns[i] += sign * (int3)(a + (b << 16), a * a + b * b, a * b);
+  }
 }
 
 HELPER int sum_across(const int3* columns, int places) {
@@ -63,13 +78,17 @@ KERNEL(similarities) {
     int3 columns[COLUMNS];
 #pragma unroll
     for (int k = 0; k < COLUMNS; k++) columns[k] = 0;
+    // Each line is asked for a step early, so that it arrives while the one before is used.
+    Line entering = read_line(arena, &row, first, top);
 #pragma unroll 1
-    for (int y = top; y < top + WINDOW - 1; y++) add_line(arena, &row, first, y, 1, columns);
-#pragma unroll 1
-    for (int y = top; y < end; y++) {
-      add_line(arena, &row, first, y + WINDOW - 1, 1, columns);
-      sum += sum_across(columns, across - left);
-      add_line(arena, &row, first, y, -1, columns);
+    for (int y = top - WINDOW + 1; y < end; y++) {
+      add_line(entering, 1, columns);
+      entering = read_line(arena, &row, first, min(y + WINDOW, row.a.height - 1));
+      const Line leaving = read_line(arena, &row, first, max(y, top));
+      if (y >= top) {
+        sum += sum_across(columns, across - left);
+        add_line(leaving, -1, columns);
+      }
     }
     count += (end - top) * min(RUN, across - left) * LANES;
   }
