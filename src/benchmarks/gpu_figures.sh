@@ -75,8 +75,7 @@ part_command() {
     --command "spark-submit ${jar@Q} canny --device $device"
     --command "python3 ${scripts@Q}/opencv_folder.py"
   )
-  python3 "$scripts/whole_command.py" "${photos[@]}" "${commands[@]}" --files "$(rows 1000)"
-  python3 "$scripts/whole_command.py" "${photos[@]}" "${commands[@]}" --files "$(rows 100000)" --runs 1
+  python3 "$scripts/whole_command.py" "${photos[@]}" "${commands[@]}" --files "$(rows 1000)" "$(rows 100000)"
 }
 
 part_stages() {

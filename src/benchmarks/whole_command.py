@@ -7,6 +7,7 @@ import shlex
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -48,22 +49,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, nargs="+")
     parser.add_argument("--command", action="append", required=True, help="takes INPUT OUTPUT")
-    parser.add_argument("--files", type=int, default=1000)
-    parser.add_argument("--runs", type=int, default=3, help="after the first")
+    parser.add_argument("--files", type=int, nargs="+", default=[1000])
+    parser.add_argument("--runs", type=int, default=3, help="of the first count; others run once")
     given = parser.parse_args()
+    print("command,files,caches,median,all runs")
     with tempfile.TemporaryDirectory() as work:
         source = Path(work, "in")
-        fill(source, given.photos, given.files)
         caches = {command: Path(work, f"cache-{i}") for i, command in enumerate(given.command)}
-        rounds = [
-            {command: seconds(command, source, cache) for command, cache in caches.items()}
-            for _ in range(given.runs + 1)
-        ]
-    print("command,with empty caches,median of the others,all of those")
-    for command in given.command:
-        first, *others = (times[command] for times in rounds)
-        listed = " ".join(f"{each:.2f}" for each in others)
-        print(f"{command},{first:.2f},{statistics.median(others or [first]):.2f},{listed}")
+
+        def report(files: int, state: str, runs: int) -> None:
+            rounds = [[seconds(each, source, caches[each]) for each in caches] for _ in range(runs)]
+            for command, times in zip(caches, zip(*rounds, strict=True), strict=True):
+                listed = " ".join(f"{each:.2f}" for each in times)
+                print(command, files, state, f"{statistics.median(times):.2f}", listed, sep=",")
+            sys.stdout.flush()
+
+        first, *others = given.files
+        fill(source, given.photos, first)
+        report(first, "empty", 1)
+        report(first, "filled", given.runs)
+        for files in others:
+            shutil.rmtree(source)
+            fill(source, given.photos, files)
+            report(files, "filled", 1)
 
 
 if __name__ == "__main__":
