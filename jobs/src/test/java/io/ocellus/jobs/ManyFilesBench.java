@@ -48,6 +48,7 @@ class ManyFilesBench {
         sink(spark, root, store);
       }
       assertThat(store.rows(words[1])).isEqualTo(count);
+      assertThat(store.exists(new Path(root + "/" + words[1] + "/_errors"))).isFalse();
       System.out.printf("the %s has written all %d files%n", words[1], count);
       spark.stop();
     }

@@ -42,6 +42,10 @@ public final class Generated extends FileSystem {
   private static final long PRIME = 1_000_000_007;
 
   private final Map<String, BitSet> written = new ConcurrentHashMap<>();
+
+  /** The rows' files in one folder are all alike. A resumed job compares them with its own. */
+  private final Map<String, byte[]> contents = new ConcurrentHashMap<>(Map.of("in", IMAGE));
+
   private final File records;
   private URI uri;
   private int count;
@@ -76,7 +80,7 @@ public final class Generated extends FileSystem {
   public FileStatus getFileStatus(Path path) throws IOException {
     Matcher row = ROW.matcher(path.toUri().getPath());
     if (row.matches() && has(row.group(1)).test(Integer.parseInt(row.group(2)))) {
-      return status(path.toUri().getPath(), IMAGE.length, 0, false);
+      return status(path.toUri().getPath(), content(path).length, 0, false);
     }
     if (!path.toUri().getPath().equals("/in") && !disk(path).exists()) {
       throw new FileNotFoundException(path.toString());
@@ -102,7 +106,7 @@ public final class Generated extends FileSystem {
   @Override
   public FSDataInputStream open(Path path, int buffer) throws IOException {
     getFileStatus(path);
-    byte[] bytes = disk(path).isFile() ? Files.readAllBytes(disk(path).toPath()) : IMAGE;
+    byte[] bytes = disk(path).isFile() ? Files.readAllBytes(disk(path).toPath()) : content(path);
     return new FSDataInputStream(new HeapStream(bytes, Integer.MAX_VALUE));
   }
 
@@ -160,11 +164,15 @@ public final class Generated extends FileSystem {
     String name = folder.getName();
     String suffix = name.equals("in") ? ".pgm" : ".pgm.png";
     Iterator<FileStatus> stored = onDisk.map(this::status).iterator();
+    // Looked up for each row, so that listing a task's own folder allocates no bits.
     Iterator<FileStatus> rows =
         IntStream.range(0, folder.depth() == 1 ? count : 0)
             .map(i -> (int) (i * PRIME % count))
-            .filter(has(name))
-            .mapToObj(i -> status("/" + name + "/photo-" + i + suffix, IMAGE.length, 0, false))
+            .filter(i -> has(name).test(i))
+            .mapToObj(
+                i ->
+                    status(
+                        "/" + name + "/photo-" + i + suffix, contents.get(name).length, 0, false))
             .iterator();
     return new RemoteIterator<>() {
       @Override
@@ -178,6 +186,10 @@ public final class Generated extends FileSystem {
             stored.hasNext() ? stored.next() : rows.next(), new BlockLocation[0]);
       }
     };
+  }
+
+  private byte[] content(Path row) {
+    return contents.get(row.getParent().getName());
   }
 
   private IntPredicate has(String folder) {
@@ -216,6 +228,7 @@ public final class Generated extends FileSystem {
         FileUtils.writeByteArrayToFile(disk(path), toByteArray());
         return;
       }
+      contents.putIfAbsent(row.group(1), toByteArray());
       BitSet rows = bits(row.group(1));
       synchronized (rows) {
         rows.set(Integer.parseInt(row.group(2)));
