@@ -1,5 +1,6 @@
 package io.ocellus.ops.motion;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ocellus.image.Depth;
@@ -7,9 +8,26 @@ import io.ocellus.image.Heap;
 import io.ocellus.image.Image;
 import io.ocellus.image.ImageException;
 import io.ocellus.image.Shape;
+import io.ocellus.testing.Pictures;
+import java.util.Arrays;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CornerPeaksTest {
+  @ParameterizedTest
+  @ValueSource(doubles = {1e-300, 0.01, 0.5, 0.999, 1})
+  void onlyThePeaksAboveTheShareOfTheGreatestAreKept(double quality) {
+    Image noise = Pictures.noise(new Random(27), new Shape(300, 200, 1, Depth.U8));
+    long[] all = new CornerPeaks(false, 0).read(noise).peaks();
+    double greatest = Arrays.stream(all).mapToDouble(CornerPeaksTest::strength).max().orElseThrow();
+    float least = (float) (greatest * quality);
+
+    assertThat(new CornerPeaks(false, 0).with(quality).read(noise).peaks())
+        .isEqualTo(Arrays.stream(all).filter(peak -> strength(peak) > least).toArray());
+  }
+
   @Test
   void aPatternWithAPeakInEveryPixelIsRefusedBeforeItFillsTheHeap() {
     int width = 4096;
@@ -21,5 +39,9 @@ class CornerPeaksTest {
     assertThatThrownBy(() -> new CornerPeaks(false, 0.01).read(board))
         .isInstanceOf(ImageException.class)
         .hasMessageContaining("img_corners has found more than");
+  }
+
+  private static float strength(long peak) {
+    return Float.intBitsToFloat(CornerPeaks.Found.bits(peak));
   }
 }
