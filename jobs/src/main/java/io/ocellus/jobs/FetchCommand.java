@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.lit;
 import io.ocellus.jobs.command.Refusal;
 import io.ocellus.spark.ImageFunctions;
 import io.ocellus.spark.commit.Totals;
+import io.ocellus.spark.files.Passwords;
 import io.ocellus.spark.settings.Setting;
 import io.ocellus.spark.sink.Format;
 import io.ocellus.spark.sink.Member;
@@ -35,7 +36,6 @@ import picocli.CommandLine.Parameters;
     description = "Download a list of URLs into shards of jpg, txt and json files.")
 final class FetchCommand extends JobCommand {
   private static final String CAPTION = "caption";
-  private static final String ONE_URL = "(?i)^\\s*https?://\\S*\\s*$";
   private static final String ROW = "ocellus row";
   private static final String NUMBER = "ocellus number";
   private static final String PLACE = "ocellus place";
@@ -135,14 +135,10 @@ final class FetchCommand extends JobCommand {
     query.define("jpg", ImageFunctions.img_encode(image, "jpeg", quality()));
     query.addFile("jpg", col("jpg"));
     if (names.stream().anyMatch(captions::equalsIgnoreCase)) {
-      Column caption = shown(query, captions);
+      Column caption = col(ROW).getField(captions);
       facts.put(CAPTION, caption);
-      query.addFile(
-          "txt",
-          functions
-              .when(caption.isNull(), "")
-              .otherwise(
-                  Member.isNested(query.typeOf(caption)) ? json(caption) : caption.cast("string")));
+      Column text = Member.isNested(query.typeOf(caption)) ? json(caption) : caption.cast("string");
+      query.addFile("txt", functions.when(caption.isNull(), "").otherwise(withoutPasswords(text)));
     }
     facts.put("key", col(Input.KEY));
     facts.put("status", lit("success"));
@@ -158,34 +154,25 @@ final class FetchCommand extends JobCommand {
         while (facts.keySet().stream().anyMatch(free::equalsIgnoreCase)) {
           free = "list_" + free;
         }
-        facts.put(free, shown(query, name));
+        facts.put(free, col(ROW).getField(name));
       }
     }
     Column[] fields =
         facts.entrySet().stream()
             .map(fact -> fact.getValue().as(fact.getKey()))
             .toArray(Column[]::new);
-    query.define("json", json(functions.struct(fields)));
+    query.define("json", withoutPasswords(json(functions.struct(fields))));
     query.addFile("json", col("json"));
     return query;
   }
 
-  /** A column of the list, which may hold URLs too. */
-  private static Column shown(ResultQuery query, String name) {
-    Column value = col(ROW).getField(name);
-    return query.typeOf(value) instanceof StringType
-        ? functions
-            .when(value.rlike(ONE_URL), functions.regexp_replace(value, Link.CREDENTIALS, "$1"))
-            .otherwise(value)
-        : value;
+  private static Column json(Column value) {
+    return functions.to_json(value, Map.of("ignoreNullFields", "false"));
   }
 
-  /** An http or https URL loses its user and password, also in an array or a struct. */
-  private static Column json(Column value) {
-    return functions.regexp_replace(
-        functions.to_json(value, Map.of("ignoreNullFields", "false")),
-        "(?i)(\"https?://)[^/?#\"\\s\\\\]*@",
-        "$1");
+  /** The list's other columns may hold URLs too, also in an array or a struct. */
+  private static Column withoutPasswords(Column text) {
+    return functions.regexp_replace(text, Passwords.IN_TEXT, "$1");
   }
 
   private static void requireColumn(List<String> names, String name, String option) {

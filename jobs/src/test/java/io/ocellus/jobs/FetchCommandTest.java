@@ -119,12 +119,33 @@ class FetchCommandTest extends CommandFixture {
   }
 
   @Test
-  void aUrlInAnArrayLosesItsPassword() throws IOException {
-    String secret = cat.replace("//", "//u:secret@");
-    fetch(list("a.jsonl", "{\"url\": \"%s\", \"caption\": [\"%s\"]}".formatted(cat, secret)));
-    assertThat(samples("string(concat(sidecars['txt'], sidecars['json']))").get(0))
-        .startsWith("[\"" + cat)
-        .doesNotContain("secret");
+  void aUrlInAnyColumnLosesItsPasswordAndNothingElse() throws IOException {
+    String[][] urls = {
+      {"https://u:secret@a.example/b@2x.png", "https://a.example/b@2x.png"},
+      {"https://secret@a.example", "https://a.example"},
+      {"http://u:se/secret@a.example/b", "http://a.example/b"},
+      {"ftp://u:secret@a.example/b@2x.png by @jo", "ftp://a.example/b@2x.png by @jo"},
+      {" s3a://u:a/secret@bucket/b", " s3a://bucket/b"},
+      {"abfss://box@a.example/b", "abfss://box@a.example/b"},
+      {"https://a.example:8443/@jo", "https://a.example:8443/@jo"},
+      {"s3://bucket/12:00/b@2x.png", "s3://bucket/12:00/b@2x.png"},
+    };
+    String others = "\"caption\":\"%1$s\",\"more\":[{\"from\":\"%1$s\",\"mail\":\"jo@b.example\"}]";
+    StringBuilder rows = new StringBuilder();
+    for (String[] url : urls) {
+      rows.append("{\"url\":\"%s\",%s}\n".formatted(cat, others.formatted(url[0])));
+    }
+    Path list = list("a.jsonl", rows.toString());
+    List<String> shown = Arrays.stream(urls).map(url -> url[1]).toList();
+
+    fetch(list);
+    assertThat(samples("string(sidecars['txt'])")).isEqualTo(shown);
+    assertThat(samples("get_json_object(string(sidecars['json']), '$.caption')")).isEqualTo(shown);
+    assertThat(samples("get_json_object(string(sidecars['json']), '$.more[0].from')"))
+        .isEqualTo(shown);
+
+    fetch(list, "--overwrite", "--caption-column", "more");
+    assertThat(samples("get_json_object(string(sidecars['txt']), '$[0].from')")).isEqualTo(shown);
   }
 
   @Test

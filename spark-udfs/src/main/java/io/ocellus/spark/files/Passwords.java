@@ -12,6 +12,15 @@ public final class Passwords {
       "(?is)^(\\s*[a-z][a-z0-9+.-]*://)"
           + "(?:(?<=https?://)[^/?#]*@|[^/:]*:[^/]*@|[^/?#:\\[]*:(?!\\d*(?:[/?#]|$)).*@)";
 
+  /**
+   * The same for a URL at the start of a text, or of a string within JSON. It ends at a space or a
+   * quote, so an at sign in the words after it is left alone.
+   */
+  public static final String IN_TEXT =
+      ("(?i)((?:^|\")\\s*[a-z][a-z0-9+.-]*://)(?:(?<=https?://)[^/?#%1$s]*@"
+              + "|[^/?#:%1$s]*:[^/?#%1$s]*@|[^/?#:\\[%1$s]*:(?!\\d*(?:[/?#%1$s]|$))[^\"\\s]*@)")
+          .formatted("\"\\s\\\\");
+
   private static final Pattern PATTERN = Pattern.compile(IN_PATH);
 
   private Passwords() {}
