@@ -27,6 +27,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -171,18 +172,31 @@ final class DuplicatesCommand implements Callable<Integer> {
       table.requireWhole();
     }
     boolean hasPaths = files.rows().schema().apply(Input.CONTENT).dataType() instanceof StringType;
-    if (table != null && !hasPaths && !table.isList()) {
-      // A table that has keys keeps their type, and its own column `content`.
-      String chosen = Objects.requireNonNullElse(column, Input.CONTENT);
-      Dataset<Row> stored = table.load(spark, chosen);
-      if (Stream.of(key, chosen)
-          .allMatch(name -> Arrays.stream(stored.columns()).anyMatch(name::equalsIgnoreCase))) {
-        return stored.withColumn(VALUE, col(Member.quoted(chosen)));
-      }
+    Dataset<Row> rows =
+        (hasPaths ? files.asManifest(column) : files)
+            .rows()
+            .where(col(Input.SKIPPED).equalTo(false))
+            .withColumn(VALUE, col(Input.CONTENT));
+    if (table == null || table.isList()) {
+      return rows;
     }
-    return (hasPaths ? files.asManifest(column) : files)
-        .rows()
-        .where(col(Input.SKIPPED).equalTo(false))
-        .withColumn(VALUE, col(Input.CONTENT));
+    // A table that has keys keeps their type, and its own column `content`.
+    String chosen = Objects.requireNonNullElse(column, Input.CONTENT);
+    Dataset<Row> stored = table.load(spark, chosen);
+    if (!has(stored, key)) {
+      return rows;
+    }
+    if (!hasPaths && has(stored, chosen)) {
+      return stored.withColumn(VALUE, col(Member.quoted(chosen)));
+    }
+    // An input's keys are text, in which 10 is less than 9.
+    String name = Member.quoted(key);
+    return stored.select(name).schema().fields()[0].dataType() instanceof NumericType type
+        ? rows.withColumn(key, expr("try_cast(%s AS %s)".formatted(name, type.sql())))
+        : rows;
+  }
+
+  private static boolean has(Dataset<Row> table, String column) {
+    return Arrays.stream(table.columns()).anyMatch(column::equalsIgnoreCase);
   }
 }

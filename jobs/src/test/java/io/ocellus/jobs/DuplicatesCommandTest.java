@@ -85,6 +85,19 @@ class DuplicatesCommandTest extends CommandFixture {
         .containsExactlyInAnyOrder("a a true true", "b a false true", "c c true false");
   }
 
+  @Test
+  void theKeysOfAManifestStayNumbers() {
+    Path table = work.resolve("table");
+    SPARK
+        .range(9, 11)
+        .selectExpr("id AS key", "'%s' AS path".formatted(CAT))
+        .write()
+        .parquet(table.toString());
+    assertThat(ocellus("duplicates", table, out).code()).isZero();
+    assertThat(groups()).containsExactlyInAnyOrder("9 9 true true", "10 9 false true");
+    assertThat(SPARK.read().parquet(out + "/groups").orderBy("key").first().get(0)).isEqualTo(9L);
+  }
+
   private List<String> groups() {
     return SPARK.read().parquet(out + "/groups").collectAsList().stream()
         .map(row -> row.mkString(" "))
