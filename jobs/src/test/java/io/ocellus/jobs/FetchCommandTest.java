@@ -126,6 +126,10 @@ class FetchCommandTest extends CommandFixture {
       {"http://u:se/secret@a.example/b", "http://a.example/b"},
       {"ftp://u:secret@a.example/b@2x.png by @jo", "ftp://a.example/b@2x.png by @jo"},
       {" s3a://u:a/secret@bucket/b", " s3a://bucket/b"},
+      {"\thttps://u:secret@a.example/b", "\thttps://a.example/b"},
+      {"https://OFFICE\\nick:secret@a.example/b", "https://a.example/b"},
+      {"http://a:80,http://b/c@2x.png", "http://a:80,http://b/c@2x.png"},
+      {"https://a.example\nmail:jo@b.example", "https://a.example\nmail:jo@b.example"},
       {"abfss://box@a.example/b", "abfss://box@a.example/b"},
       {"https://a.example:8443/@jo", "https://a.example:8443/@jo"},
       {"s3://bucket/12:00/b@2x.png", "s3://bucket/12:00/b@2x.png"},
@@ -133,7 +137,8 @@ class FetchCommandTest extends CommandFixture {
     String others = "\"caption\":\"%1$s\",\"more\":[{\"from\":\"%1$s\",\"mail\":\"jo@b.example\"}]";
     StringBuilder rows = new StringBuilder();
     for (String[] url : urls) {
-      rows.append("{\"url\":\"%s\",%s}\n".formatted(cat, others.formatted(url[0])));
+      String escaped = url[0].replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n");
+      rows.append("{\"url\":\"%s\",%s}\n".formatted(cat, others.formatted(escaped)));
     }
     Path list = list("a.jsonl", rows.toString());
     List<String> shown = Arrays.stream(urls).map(url -> url[1]).toList();

@@ -14,11 +14,12 @@ public final class Passwords {
 
   /**
    * The same for a URL at the start of a text, or of a string within JSON. It ends at a space or a
-   * quote, so an at sign in the words after it is left alone.
+   * quote, so an at sign in the words after it is left alone. A user may have a Windows domain.
    */
   public static final String IN_TEXT =
-      ("(?i)((?:^|\")\\s*[a-z][a-z0-9+.-]*://)(?:(?<=https?://)[^/?#%1$s]*@"
-              + "|[^/?#:%1$s]*:[^/?#%1$s]*@|[^/?#:\\[%1$s]*:(?!\\d*(?:[/?#%1$s]|$))[^\"\\s]*@)")
+      ("(?i)((?:^|\")(?:\\s|\\\\[nrt])*+[a-z][a-z0-9+.-]*://)(?:(?<=https?://)[^/?#%1$s]*@"
+              + "|(?:[\\w-]+\\\\+)?[^/?#:%1$s]*:[^/?#%1$s]*@"
+              + "|[^/?#:\\[%1$s]*:(?!\\d*(?:[/?#,%1$s]|$))[^\"\\s]*@)")
           .formatted("\"\\s\\\\");
 
   private static final Pattern PATTERN = Pattern.compile(IN_PATH);
