@@ -160,7 +160,8 @@ def main() -> None:
     parser.add_argument("photos", type=Path, nargs="+", help="JPEG files of web size")
     parser.add_argument("--scale", type=float, default=1, help="of every job's number of rows")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
-    parser.add_argument("--runs", type=int, default=3, help="of each side; the best one counts")
+    parser.add_argument("--runs", type=int, default=3, help="of Ocellus; the best one counts")
+    parser.add_argument("--peer-runs", type=int, default=3, help="the same for each peer")
     arguments = parser.parse_args()
     spark = SparkSession.Builder().getOrCreate()
     start_python_workers(spark, arguments.photos[0].read_bytes())
@@ -172,7 +173,8 @@ def main() -> None:
             table = stored(spark, files, int(job.rows * arguments.scale), Path(work, "in"))
             rows, line = table.count(), {"job": job.name, "input": job.input}
             for route, action in actions(job, table, Path(work), arguments.peers).items():
-                line[route] = f"{rows / least_seconds(arguments.runs, action):.1f}"
+                runs = arguments.peer_runs if route in PEERS else arguments.runs
+                line[route] = f"{rows / least_seconds(runs, action):.1f}"
         out.writerow(line)
         sys.stdout.flush()
 

@@ -4,7 +4,7 @@
 # shellcheck disable=SC2317
 set -euo pipefail
 
-all_parts=(soak operators vision duplicates everyday command stages models model_soak four_cores peers fetch)
+all_parts=(soak operators vision duplicates everyday command stages models model_soak four_cores fetch)
 if [ $# -lt 3 ]; then
   cat >&2 <<END
 Usage: gpu_figures.sh OUTPUT PHOTOS LARGE_PHOTO [PART...]
@@ -49,15 +49,14 @@ with_fixed_heap() {
   SPARK_DRIVER_MEMORY=$1 SPARK_SUBMIT_OPTS="-Xms$1 -XX:+AlwaysPreTouch" "${@:2}"
 }
 
-everyday_jobs() { with_ocellus "$scripts/everyday.py" "${photos[@]}" "$@"; }
+# A peer's run takes about ten times as long as Ocellus's, and has no JIT to warm.
+everyday_jobs() { with_ocellus "$scripts/everyday.py" "${photos[@]}" --peer-runs 2 "$@"; }
 
-part_everyday() { everyday_jobs --scale "${percent}e-2" --peers opencv | tee "$output/everyday.csv"; }
-
-part_peers() { everyday_jobs --scale "${percent}e-2" --runs 2; }
+part_everyday() { everyday_jobs --scale "${percent}e-2" | tee "$output/everyday.csv"; }
 
 part_four_cores() {
   taskset --cpu-list --pid 0-3 $BASHPID >/dev/null
-  everyday_jobs --scale "$((percent * 125))e-5" --runs 2 --peers opencv
+  everyday_jobs --scale "$((percent * 125))e-5" --peers opencv
 }
 
 part_vision() { with_ocellus "$scripts/vision.py" "${photos[@]}" --scale "${percent}e-2"; }
