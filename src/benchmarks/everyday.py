@@ -159,6 +159,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, nargs="+", help="JPEG files of web size")
     parser.add_argument("--scale", type=float, default=1, help="of every job's number of rows")
+    numbers = range(1, len(JOBS) + 1)
+    parser.add_argument("--jobs", nargs="+", type=int, choices=numbers, default=numbers)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--runs", type=int, default=3, help="of Ocellus; the best one counts")
     parser.add_argument("--peer-runs", type=int, default=3, help="the same for each peer")
@@ -167,7 +169,7 @@ def main() -> None:
     start_python_workers(spark, arguments.photos[0].read_bytes())
     out = csv.DictWriter(sys.stdout, ["job", "input", "ocellus", *PEERS], lineterminator="\n")
     out.writeheader()
-    for job in JOBS:
+    for job in (JOBS[number - 1] for number in arguments.jobs):
         files = input_files(job.input, tuple(arguments.photos))
         with tempfile.TemporaryDirectory() as work:
             table = stored(spark, files, int(job.rows * arguments.scale), Path(work, "in"))

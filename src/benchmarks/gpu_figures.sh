@@ -12,6 +12,7 @@ Usage: gpu_figures.sh OUTPUT PHOTOS LARGE_PHOTO [PART...]
   OUTPUT gets figures.txt, and Spark's log in log.txt.
   The parts are: ${all_parts[*]}
   For a trial, set DEVICE to another than gpu, or PERCENT to a share of the usual rows.
+  EVERYDAY holds more options for everyday.py, such as '--jobs 1 2 --peers opencv'.
 END
   exit 2
 fi
@@ -52,7 +53,10 @@ with_fixed_heap() {
 # A peer's run takes about ten times as long as Ocellus's, and has no JIT to warm.
 everyday_jobs() { with_ocellus "$scripts/everyday.py" "${photos[@]}" --peer-runs 2 "$@"; }
 
-part_everyday() { everyday_jobs --scale "${percent}e-2" | tee "$output/everyday.csv"; }
+part_everyday() {
+  read -ra options <<<"${EVERYDAY:-}"
+  everyday_jobs --scale "${percent}e-2" "${options[@]}" | tee "$output/everyday.csv"
+}
 
 part_four_cores() {
   taskset --cpu-list --pid 0-3 $BASHPID >/dev/null
