@@ -8,7 +8,7 @@ all_parts=(soak operators vision duplicates everyday command stages models model
 if [ $# -lt 3 ]; then
   cat >&2 <<END
 Usage: gpu_figures.sh OUTPUT PHOTOS LARGE_PHOTO [PART...]
-  PHOTOS is a folder of JPEG files of web size, and LARGE_PHOTO has at least 1920x1080 pixels.
+  PHOTOS is a folder of JPEG files of web size, and LARGE_PHOTO is resized to a 1080p frame.
   OUTPUT gets figures.txt, and Spark's log in log.txt.
   The parts are: ${all_parts[*]}
   For a trial, set DEVICE to another than gpu, or PERCENT to a share of the usual rows.

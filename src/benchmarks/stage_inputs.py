@@ -20,7 +20,7 @@ def write_frame(photo: Path, width: int, height: int, stem: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="gets the files")
-    parser.add_argument("large", type=Path, help="a colour photo of at least 1920x1080")
+    parser.add_argument("large", type=Path, help="a colour photo for the 1080p frame")
     parser.add_argument("photos", type=Path, nargs="+", help="JPEG files of web size")
     given = parser.parse_args()
     write_frame(given.photos[0], 500, 375, given.folder / "500x375")
