@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Output;
+import io.ocellus.testing.WebServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +38,12 @@ class PinSamples extends SampleFixture {
           "mixed", new String[] {"05.png", "11.png"});
 
   private final Release release = Release.beingPinned();
+  private final WebServer site = new WebServer("127.0.0.1");
+
+  @AfterEach
+  void stop() {
+    site.close();
+  }
 
   @Test
   void objects() throws IOException {
@@ -49,12 +57,14 @@ class PinSamples extends SampleFixture {
   @Test
   void outputs(@TempDir Path scratch) throws Exception {
     makeInputs(scratch.resolve("inputs"));
+    makeLists(scratch.resolve("inputs"));
     release.saveSample("inputs", scratch);
     release.restore("inputs", work);
     // The tests run with other values, so a resumed job must take these from its sample.
     SPARK.sparkContext().conf().set("spark.default.parallelism", "3");
     SPARK.sparkContext().conf().set("spark.sql.files.maxPartitionBytes", "1m");
-    for (Job job : FINISHED) {
+    for (Job job :
+        Stream.of(FINISHED, SINCE_FETCH, List.of(FETCHED)).flatMap(List::stream).toList()) {
       String totals = totals(run(job, job.sample()));
       release.saveSample(job.sample(), work);
       release.saveList(job.sample() + ".totals.txt", List.of(totals));
@@ -92,8 +102,7 @@ class PinSamples extends SampleFixture {
   /** The second and the fourth task fail at their last rows. */
   private void breakOff(Write write) throws IOException, InterruptedException {
     Checkpoint.reset("5", "11");
-    assertThatThrownBy(
-            () -> write(write, write.sample(), "if(%s, key, '')".formatted(Checkpoint.SQL)))
+    assertThatThrownBy(() -> write(write, write.sample(), NOTED_KEY))
         .hasStackTraceContaining("stopped at");
     List<String> done = List.of("0", "1", "2", "6", "7", "8");
     if (write.format().equals("tar")) {
@@ -126,6 +135,16 @@ class PinSamples extends SampleFixture {
 
   private Path leftover(String sample) {
     return work.resolve(sample).resolve("_ocellus/unfinished/" + UUID.randomUUID());
+  }
+
+  private void makeLists(Path inputs) throws IOException {
+    byte[] picture = Files.readAllBytes(inputs.resolve("folder/00.png"));
+    String url = site.page("/00.png", WebServer.reply(200, picture));
+    Files.write(
+        inputs.resolve("urls.csv"), List.of("url,caption", url + ",one", ",two", url + "?3,three"));
+    Files.write(
+        inputs.resolve("paths.txt"),
+        Stream.of("00", "02", "03").map(key -> MOUNT + "/inputs/folder/" + key + ".png").toList());
   }
 
   /** Sixteen small files in four tasks, of which 02 and 14 are bad, in each kind of input. */

@@ -36,6 +36,10 @@ class ReleasedOutputsTest extends SampleFixture {
     return ofEachRelease(FINISHED);
   }
 
+  static Stream<Arguments> newerJobs() {
+    return pairs(sinceFetch(), SINCE_FETCH);
+  }
+
   static Stream<Arguments> halfDone() {
     return ofEachRelease(HALF_DONE);
   }
@@ -58,6 +62,37 @@ class ReleasedOutputsTest extends SampleFixture {
     assertThat(contents(output)).isEqualTo(before);
 
     assertThat(totals(run(job, job.sample(), "--retry-errors"))).isEqualTo(totals(outcome));
+    assertThat(contents(output)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @MethodSource("newerJobs")
+  @Tag("one-line")
+  void aFinishedJobMakesALostFileAgain(Release release, Job job) throws IOException {
+    release.restore("inputs", work);
+    Path output = release.restore(job.sample(), work);
+    List<String> before = contents(output);
+    assertThat(run(job, job.sample()).out()).contains("the job was finished before");
+    Files.delete(
+        output.resolve(
+            tree(output).stream().filter(name -> !name.startsWith("_")).findFirst().orElseThrow()));
+
+    assertThat(totals(run(job, job.sample())))
+        .isEqualTo(release.list(job.sample() + ".totals.txt").get(0));
+    assertThat(contents(output)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @MethodSource("sinceFetch")
+  @Tag("one-line")
+  void aResumedFetchKnowsItsRowsAndDownloadsNoneAgain(Release release) throws IOException {
+    release.restore("inputs", work);
+    Path output = release.restore(FETCHED.sample(), work);
+    List<String> before = contents(output);
+
+    Outcome outcome = run(FETCHED, FETCHED.sample());
+    assertThat(totals(outcome)).isEqualTo(release.list(FETCHED.sample() + ".totals.txt").get(0));
+    assertThat(outcome.out()).contains("; 0 images");
     assertThat(contents(output)).isEqualTo(before);
   }
 
@@ -90,9 +125,12 @@ class ReleasedOutputsTest extends SampleFixture {
       throws IOException {
     release.restore("inputs", work);
     Path output = release.restore(write.sample(), work);
-    String done = String.join(", ", release.list(write.sample() + ".done.txt"));
 
-    write(write, write.sample(), "if(id IN (%s), 'written twice', key)".formatted(done));
+    write(write, write.sample(), NOTED_KEY);
+    assertThat(Checkpoint.passed())
+        .as("the rows that were computed")
+        .isNotEmpty()
+        .doesNotContainAnyElementsOf(release.list(write.sample() + ".done.txt"));
     write(write, "unbroken", "key");
     assertThat(contents(output)).hasSize(24).isEqualTo(contents(work.resolve("unbroken")));
     assertThat(output.resolve("_SUCCESS")).exists();
@@ -122,12 +160,17 @@ class ReleasedOutputsTest extends SampleFixture {
       Path output = release.restore(write.getKey(), work);
       assertThat(keys(write.getKey())).isEqualTo(release.list(write.getKey() + ".keys.txt"));
       writeDotted(write.getValue(), write.getKey(), "true");
+      boolean isOwn = write.getValue().equals("key");
+      List<String> escaped = List.of("a%2E1.png", "b%2525.png", "b%252E2.png", "c%2E3.png");
+      List<String> older =
+          isOwn
+              ? List.of("a%2E1.png", "b%25.png", "b%2E2.png", "c%2E3.png")
+              : List.of("a.1.png", "b%25.png", "b%2E2.png", "c.3.png");
       assertThat(contents(output))
           .extracting(member -> member.split(" ", 2)[0])
           .containsExactlyElementsOf(
-              write.getValue().equals("key")
-                  ? List.of("a%2E1.png", "b%25.png", "b%2E2.png", "c%2E3.png")
-                  : List.of("xa.1.png", "xb%25.png", "xb%2E2.png", "xc.3.png"));
+              (hasFetch(release) ? escaped : older)
+                  .stream().map(name -> isOwn ? name : "x" + name).toList());
     }
   }
 
@@ -146,7 +189,7 @@ class ReleasedOutputsTest extends SampleFixture {
   }
 
   @ParameterizedTest
-  @MethodSource(Release.EACH)
+  @MethodSource("beforeFetch")
   @Tag("one-line")
   void aFileThatAReleaseHasPublishedIsKeptThoughItsBytesWouldNowDiffer(Release release)
       throws IOException {
@@ -159,7 +202,7 @@ class ReleasedOutputsTest extends SampleFixture {
     }
     assertThat(totals(run(job, job.sample())))
         .isEqualTo(release.list(job.sample() + ".totals.txt").get(0));
-    write(WRITES.get(0), WRITES.get(0).sample(), "key");
+    write(WRITES.get(0), WRITES.get(0).sample(), NOTED_KEY);
     assertThat(List.of(ofJob, ofSink))
         .allSatisfy(file -> assertThat(file).hasContent("with no profile"));
   }
@@ -169,9 +212,26 @@ class ReleasedOutputsTest extends SampleFixture {
     return Release.all().filter(release -> Files.exists(release.folder().resolve("streams")));
   }
 
+  static Stream<Release> sinceFetch() {
+    return Release.all().filter(ReleasedOutputsTest::hasFetch);
+  }
+
+  /** These wrote no colour profiles, so their files' bytes differ from today's. */
+  static Stream<Release> beforeFetch() {
+    return Release.all().filter(release -> !hasFetch(release));
+  }
+
+  private static boolean hasFetch(Release release) {
+    return Files.exists(release.folder().resolve(FETCHED.sample()));
+  }
+
   private static Stream<Arguments> ofEachRelease(List<?> samples) {
-    return Release.all()
-        .flatMap(release -> samples.stream().map(sample -> Arguments.of(release, sample)));
+    return pairs(Release.all(), samples);
+  }
+
+  private static Stream<Arguments> pairs(Stream<Release> releases, List<?> samples) {
+    return releases.flatMap(
+        release -> samples.stream().map(sample -> Arguments.of(release, sample)));
   }
 
   static String totals(Outcome outcome) {

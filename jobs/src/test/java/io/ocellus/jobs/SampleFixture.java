@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.streaming.Trigger;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The jobs and writes that a release left as samples, in a folder with a fixed address. */
 abstract class SampleFixture {
   /** A table's fingerprint holds its full paths, so they must be the same on every machine. */
-  private static final String MOUNT = "viewfs://release/work";
+  static final String MOUNT = "viewfs://release/work";
 
   enum Place {
     LOCAL,
@@ -71,6 +74,22 @@ abstract class SampleFixture {
               "shards",
               List.of("--levels", "2", "--format", "tar")));
 
+  /** Its only error is a row with no URL, so that a resume needs no server. */
+  static final Job FETCHED =
+      new Job(
+          "finished-fetch",
+          Place.HADOOP,
+          "fetch",
+          "urls.csv",
+          List.of("--size", "16", "--allow", "127.0.0.1"));
+
+  /** Finished jobs of kinds that came with {@code fetch}. */
+  static final List<Job> SINCE_FETCH =
+      List.of(
+          new Job("finished-resize", Place.HADOOP, "resize", "paths.txt", List.of("--size", "16")),
+          new Job("finished-tiles", Place.LOCAL, "canny", "folder", List.of("--tile", "16")),
+          new Job("finished-tiff", Place.LOCAL, "canny", "folder", List.of("--format", "tiff")));
+
   static final List<Job> HALF_DONE =
       List.of(
           Job.run("folder-to-png", Place.LOCAL, "folder", "png"),
@@ -80,6 +99,9 @@ abstract class SampleFixture {
 
   static final List<Write> WRITES =
       List.of(new Write("png", Place.LOCAL), new Write("tar", Place.HADOOP));
+
+  /** A caption that is its row's key. A resume must give the same expression as the first write. */
+  static final String NOTED_KEY = "checkpoint(key)";
 
   static final List<String> STREAMS = List.of("png", "tar");
 
@@ -120,8 +142,12 @@ abstract class SampleFixture {
 
   /** Writes the keys 0 to 11 in four tasks, with {@code text} as SQL for each row's caption. */
   void write(Write write, String output, String text) throws IOException {
-    CommandFixture.photo()
-        .sparkSession()
+    SparkSession spark = CommandFixture.photo().sparkSession();
+    // Unlike reflect, a UDF is deterministic, so Spark may skip it for a row that is not needed.
+    spark
+        .udf()
+        .register("checkpoint", (UDF1<String, String>) Checkpoint::pass, DataTypes.StringType);
+    spark
         .range(0, 12, 1, 4)
         .selectExpr("id", "string(id) AS key")
         .withColumn("content", lit(Files.readAllBytes(work.resolve("inputs/folder/00.png"))))
