@@ -64,7 +64,7 @@ class PinSamples extends SampleFixture {
     SPARK.sparkContext().conf().set("spark.default.parallelism", "3");
     SPARK.sparkContext().conf().set("spark.sql.files.maxPartitionBytes", "1m");
     for (Job job :
-        Stream.of(FINISHED, SINCE_FETCH, List.of(FETCHED)).flatMap(List::stream).toList()) {
+        Stream.of(FINISHED, NEWER_JOBS, List.of(FETCHED)).flatMap(List::stream).toList()) {
       String totals = totals(run(job, job.sample()));
       release.saveSample(job.sample(), work);
       release.saveList(job.sample() + ".totals.txt", List.of(totals));
@@ -73,6 +73,9 @@ class PinSamples extends SampleFixture {
       breakOff(job);
     }
     for (Write write : WRITES) {
+      breakOff(write);
+    }
+    for (Write write : NEWER_WRITES) {
       breakOff(write);
     }
     breakOff(AMONG_OTHERS);
@@ -105,7 +108,11 @@ class PinSamples extends SampleFixture {
     assertThatThrownBy(() -> write(write, write.sample(), NOTED_KEY))
         .hasStackTraceContaining("stopped at");
     List<String> done = List.of("0", "1", "2", "6", "7", "8");
-    if (write.format().equals("tar")) {
+    if (write.format().equals("png")) {
+      // As if the third task had been killed between publishing its files and its page.
+      Files.delete(work.resolve(write.sample()).resolve("_ocellus/rows/part-000-00002.jsonl"));
+      done = done.subList(0, 3);
+    } else if (!write.isPartitioned()) {
       // As if the third task had been killed between publishing its two shards.
       Files.move(
           work.resolve(write.sample()).resolve("part-000-00002-001.tar"), leftover(write.sample()));

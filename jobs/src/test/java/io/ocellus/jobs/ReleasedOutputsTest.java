@@ -37,7 +37,7 @@ class ReleasedOutputsTest extends SampleFixture {
   }
 
   static Stream<Arguments> newerJobs() {
-    return pairs(sinceFetch(), SINCE_FETCH);
+    return pairs(numbered(), NEWER_JOBS);
   }
 
   static Stream<Arguments> halfDone() {
@@ -45,7 +45,7 @@ class ReleasedOutputsTest extends SampleFixture {
   }
 
   static Stream<Arguments> writes() {
-    return ofEachRelease(WRITES);
+    return Stream.concat(ofEachRelease(WRITES), pairs(numbered(), NEWER_WRITES));
   }
 
   @ParameterizedTest
@@ -83,7 +83,7 @@ class ReleasedOutputsTest extends SampleFixture {
   }
 
   @ParameterizedTest
-  @MethodSource("sinceFetch")
+  @MethodSource("numbered")
   @Tag("one-line")
   void aResumedFetchKnowsItsRowsAndDownloadsNoneAgain(Release release) throws IOException {
     release.restore("inputs", work);
@@ -169,7 +169,7 @@ class ReleasedOutputsTest extends SampleFixture {
       assertThat(contents(output))
           .extracting(member -> member.split(" ", 2)[0])
           .containsExactlyElementsOf(
-              (hasFetch(release) ? escaped : older)
+              (isNumbered(release) ? escaped : older)
                   .stream().map(name -> isOwn ? name : "x" + name).toList());
     }
   }
@@ -189,7 +189,7 @@ class ReleasedOutputsTest extends SampleFixture {
   }
 
   @ParameterizedTest
-  @MethodSource("beforeFetch")
+  @MethodSource("unnumbered")
   @Tag("one-line")
   void aFileThatAReleaseHasPublishedIsKeptThoughItsBytesWouldNowDiffer(Release release)
       throws IOException {
@@ -212,17 +212,18 @@ class ReleasedOutputsTest extends SampleFixture {
     return Release.all().filter(release -> Files.exists(release.folder().resolve("streams")));
   }
 
-  static Stream<Release> sinceFetch() {
-    return Release.all().filter(ReleasedOutputsTest::hasFetch);
+  static Stream<Release> numbered() {
+    return Release.all().filter(ReleasedOutputsTest::isNumbered);
   }
 
   /** These wrote no colour profiles, so their files' bytes differ from today's. */
-  static Stream<Release> beforeFetch() {
-    return Release.all().filter(release -> !hasFetch(release));
+  static Stream<Release> unnumbered() {
+    return Release.all().filter(release -> !isNumbered(release));
   }
 
-  private static boolean hasFetch(Release release) {
-    return Files.exists(release.folder().resolve(FETCHED.sample()));
+  /** The releases before 0.1.0 are named for their commits. */
+  private static boolean isNumbered(Release release) {
+    return release.toString().contains(".");
   }
 
   private static Stream<Arguments> ofEachRelease(List<?> samples) {

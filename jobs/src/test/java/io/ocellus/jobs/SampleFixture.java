@@ -57,10 +57,10 @@ abstract class SampleFixture {
     }
   }
 
-  /** Its sample is the output {@code sinks/FORMAT}. */
-  record Write(String format, Place place) {
+  /** Its sample is an output in {@code sinks}. */
+  record Write(String format, Place place, boolean isPartitioned) {
     String sample() {
-      return "sinks/" + format;
+      return "sinks/" + (isPartitioned ? "partitioned-" : "") + format;
     }
   }
 
@@ -83,8 +83,8 @@ abstract class SampleFixture {
           "urls.csv",
           List.of("--size", "16", "--allow", "127.0.0.1"));
 
-  /** Finished jobs of kinds that came with {@code fetch}. */
-  static final List<Job> SINCE_FETCH =
+  /** Finished jobs of which only releases from 0.1.0 on have samples. */
+  static final List<Job> NEWER_JOBS =
       List.of(
           new Job("finished-resize", Place.HADOOP, "resize", "paths.txt", List.of("--size", "16")),
           new Job("finished-tiles", Place.LOCAL, "canny", "folder", List.of("--tile", "16")),
@@ -98,7 +98,10 @@ abstract class SampleFixture {
           Job.run("table-to-parquet", Place.HADOOP, "table", "parquet"));
 
   static final List<Write> WRITES =
-      List.of(new Write("png", Place.LOCAL), new Write("tar", Place.HADOOP));
+      List.of(new Write("png", Place.LOCAL, false), new Write("tar", Place.HADOOP, false));
+
+  static final List<Write> NEWER_WRITES =
+      List.of(new Write("png", Place.HADOOP, true), new Write("tar", Place.LOCAL, true));
 
   /** A caption that is its row's key. A resume must give the same expression as the first write. */
   static final String NOTED_KEY = "checkpoint(key)";
@@ -143,6 +146,7 @@ abstract class SampleFixture {
   /** Writes the keys 0 to 11 in four tasks, with {@code text} as SQL for each row's caption. */
   void write(Write write, String output, String text) throws IOException {
     SparkSession spark = CommandFixture.photo().sparkSession();
+    String[] half = {"half"};
     // Unlike reflect, a UDF is deterministic, so Spark may skip it for a row that is not needed.
     spark
         .udf()
@@ -151,8 +155,11 @@ abstract class SampleFixture {
         .range(0, 12, 1, 4)
         .selectExpr("id", "string(id) AS key")
         .withColumn("content", lit(Files.readAllBytes(work.resolve("inputs/folder/00.png"))))
-        .selectExpr("key", "img_crop(content, 0, 0, 1 + id, 4) AS part", text + " AS txt")
+        .selectExpr(
+            "key", "img_crop(content, 0, 0, 1 + id, 4) AS part", text + " AS txt", "id % 2 AS half")
+        .drop(write.isPartitioned() ? new String[0] : half)
         .write()
+        .partitionBy(write.isPartitioned() ? half : new String[0])
         .format("ocellus")
         .option("format", write.format())
         .option("shardSize", 2)
