@@ -52,12 +52,11 @@ class ReleasedOutputsTest extends SampleFixture {
   @MethodSource("finished")
   @Tag("one-line")
   void aFinishedJobIsNotRunAgain(Release release, Job job) throws IOException {
-    release.restore("inputs", work);
-    Path output = release.restore(job.sample(), work);
+    Path output = withInputs(release, job.sample());
     List<String> before = contents(output);
 
     Outcome outcome = run(job, job.sample());
-    assertThat(totals(outcome)).isEqualTo(release.list(job.sample() + ".totals.txt").get(0));
+    assertThat(totals(outcome)).isEqualTo(pinnedTotals(release, job));
     assertThat(outcome.out()).contains("the job was finished before");
     assertThat(contents(output)).isEqualTo(before);
 
@@ -69,16 +68,14 @@ class ReleasedOutputsTest extends SampleFixture {
   @MethodSource("newerJobs")
   @Tag("one-line")
   void aFinishedJobMakesALostFileAgain(Release release, Job job) throws IOException {
-    release.restore("inputs", work);
-    Path output = release.restore(job.sample(), work);
+    Path output = withInputs(release, job.sample());
     List<String> before = contents(output);
     assertThat(run(job, job.sample()).out()).contains("the job was finished before");
     Files.delete(
         output.resolve(
             tree(output).stream().filter(name -> !name.startsWith("_")).findFirst().orElseThrow()));
 
-    assertThat(totals(run(job, job.sample())))
-        .isEqualTo(release.list(job.sample() + ".totals.txt").get(0));
+    assertThat(totals(run(job, job.sample()))).isEqualTo(pinnedTotals(release, job));
     assertThat(contents(output)).isEqualTo(before);
   }
 
@@ -86,12 +83,11 @@ class ReleasedOutputsTest extends SampleFixture {
   @MethodSource("numbered")
   @Tag("one-line")
   void aResumedFetchKnowsItsRowsAndDownloadsNoneAgain(Release release) throws IOException {
-    release.restore("inputs", work);
-    Path output = release.restore(FETCHED.sample(), work);
+    Path output = withInputs(release, FETCHED.sample());
     List<String> before = contents(output);
 
     Outcome outcome = run(FETCHED, FETCHED.sample());
-    assertThat(totals(outcome)).isEqualTo(release.list(FETCHED.sample() + ".totals.txt").get(0));
+    assertThat(totals(outcome)).isEqualTo(pinnedTotals(release, FETCHED));
     assertThat(outcome.out()).contains("; 0 images");
     assertThat(contents(output)).isEqualTo(before);
   }
@@ -99,8 +95,7 @@ class ReleasedOutputsTest extends SampleFixture {
   @ParameterizedTest
   @MethodSource("halfDone")
   void aHalfDoneJobResumesAndRedoesNoFinishedPart(Release release, Job job) throws IOException {
-    release.restore("inputs", work);
-    Path output = release.restore(job.sample(), work);
+    Path output = withInputs(release, job.sample());
 
     byte[] begun = Files.readAllBytes(output.resolve("_ocellus/job.json"));
     String totals = totals(run(job, job.sample()));
@@ -113,7 +108,7 @@ class ReleasedOutputsTest extends SampleFixture {
     Files.write(
         Files.createDirectories(work.resolve("unbroken/_ocellus")).resolve("job.json"), begun);
     assertThat(totals)
-        .isEqualTo(release.list(job.sample() + ".totals.txt").get(0))
+        .isEqualTo(pinnedTotals(release, job))
         .isEqualTo(totals(run(job, "unbroken")));
     assertThat(contents(output)).isEqualTo(contents(work.resolve("unbroken")));
     assertThat(run(job, job.sample()).out()).contains("the job was finished before");
@@ -123,8 +118,7 @@ class ReleasedOutputsTest extends SampleFixture {
   @MethodSource("writes")
   void aHalfDoneWriteResumesAndRedoesNoFinishedRow(Release release, Write write)
       throws IOException {
-    release.restore("inputs", work);
-    Path output = release.restore(write.sample(), work);
+    Path output = withInputs(release, write.sample());
 
     write(write, write.sample(), NOTED_KEY);
     assertThat(Checkpoint.passed())
@@ -156,21 +150,22 @@ class ReleasedOutputsTest extends SampleFixture {
   @MethodSource("sinceStreams")
   void shardsKeepTheirKeysAndAResumeAddsTheRestInTheirForm(Release release) throws IOException {
     release.restore("inputs", work);
+    Map<String, List<String>> members =
+        isNumbered(release)
+            ? Map.of(
+                "sinks/own-keys", List.of("a%2E1.png", "b%2525.png", "b%252E2.png", "c%2E3.png"),
+                "sinks/computed-keys",
+                    List.of("xa%2E1.png", "xb%2525.png", "xb%252E2.png", "xc%2E3.png"))
+            : Map.of(
+                "sinks/own-keys", List.of("a%2E1.png", "b%25.png", "b%2E2.png", "c%2E3.png"),
+                "sinks/computed-keys", List.of("xa.1.png", "xb%25.png", "xb%2E2.png", "xc.3.png"));
     for (Map.Entry<String, String> write : DOTTED.entrySet()) {
       Path output = release.restore(write.getKey(), work);
       assertThat(keys(write.getKey())).isEqualTo(release.list(write.getKey() + ".keys.txt"));
       writeDotted(write.getValue(), write.getKey(), "true");
-      boolean isOwn = write.getValue().equals("key");
-      List<String> escaped = List.of("a%2E1.png", "b%2525.png", "b%252E2.png", "c%2E3.png");
-      List<String> older =
-          isOwn
-              ? List.of("a%2E1.png", "b%25.png", "b%2E2.png", "c%2E3.png")
-              : List.of("a.1.png", "b%25.png", "b%2E2.png", "c.3.png");
       assertThat(contents(output))
           .extracting(member -> member.split(" ", 2)[0])
-          .containsExactlyElementsOf(
-              (isNumbered(release) ? escaped : older)
-                  .stream().map(name -> isOwn ? name : "x" + name).toList());
+          .containsExactlyElementsOf(members.get(write.getKey()));
     }
   }
 
@@ -178,8 +173,7 @@ class ReleasedOutputsTest extends SampleFixture {
   @MethodSource("sinceStreams")
   @Tag("one-line")
   void aJobKeepsItsPartsThoughSomeOfItsFilesAreNowOfOtherKinds(Release release) throws IOException {
-    release.restore("inputs", work);
-    Path output = release.restore(AMONG_OTHERS.sample(), work);
+    Path output = withInputs(release, AMONG_OTHERS.sample());
     totals(run(AMONG_OTHERS, AMONG_OTHERS.sample()));
     assertThat(Checkpoint.passed())
         .doesNotContainAnyElementsOf(release.list(AMONG_OTHERS.sample() + ".done.txt"));
@@ -200,8 +194,7 @@ class ReleasedOutputsTest extends SampleFixture {
     for (Path file : List.of(ofJob, ofSink)) {
       Files.writeString(file, "with no profile");
     }
-    assertThat(totals(run(job, job.sample())))
-        .isEqualTo(release.list(job.sample() + ".totals.txt").get(0));
+    assertThat(totals(run(job, job.sample()))).isEqualTo(pinnedTotals(release, job));
     write(WRITES.get(0), WRITES.get(0).sample(), NOTED_KEY);
     assertThat(List.of(ofJob, ofSink))
         .allSatisfy(file -> assertThat(file).hasContent("with no profile"));
@@ -233,6 +226,16 @@ class ReleasedOutputsTest extends SampleFixture {
   private static Stream<Arguments> pairs(Stream<Release> releases, List<?> samples) {
     return releases.flatMap(
         release -> samples.stream().map(sample -> Arguments.of(release, sample)));
+  }
+
+  /** Restores a sample and the release's inputs, and returns the sample's folder. */
+  private Path withInputs(Release release, String sample) throws IOException {
+    release.restore("inputs", work);
+    return release.restore(sample, work);
+  }
+
+  private static String pinnedTotals(Release release, Job job) throws IOException {
+    return release.list(job.sample() + ".totals.txt").get(0);
   }
 
   static String totals(Outcome outcome) {
